@@ -1,0 +1,83 @@
+"""Changes of features that leave both programmes as they are and make them safe to solve."""
+
+import numpy as np
+
+from ..arrays import Floats, Ints, squared_norms
+
+ROUNDING = 1e-14
+RANK_THRESHOLD = 1e-11
+
+
+def true_gaps(arms: Floats, theta: Floats) -> Floats:
+    """Each arm's gap to the best, exactly 0 where the difference is only rounding."""
+    best = arms[(arms @ theta).argmax()]
+    gaps = (best - arms) @ theta
+    rounding = ROUNDING * ((np.abs(arms) + np.abs(best)) @ np.abs(theta))
+    return np.where(gaps > rounding, gaps, 0.0)
+
+
+def feature_scales(arms: Floats) -> Floats:
+    """Factors that bring each feature to size 1. A feature of rounding noise, such as sin(π), gets 0."""
+    sizes = np.abs(arms).max(axis=0)
+    return 1 / np.where(sizes > ROUNDING * sizes.max(), sizes, np.inf)
+
+
+def unit_rows(rows: Floats) -> Floats:
+    lengths = np.sqrt(squared_norms(rows))
+    return rows / np.where(lengths > 0, lengths, 1.0)[:, None]
+
+
+def split_space(rows: Floats) -> tuple[Floats, Floats]:
+    """Orthonormal columns for the span of rows of length 1 or less, and for its complement."""
+    count, dimension = rows.shape
+    _, singular_values, directions = np.linalg.svd(rows, full_matrices=count < dimension)
+    rank = np.count_nonzero(singular_values > RANK_THRESHOLD)
+    return directions[:rank].T, directions[rank:].T
+
+
+def whitener(rows: Floats, weights: Floats | None = None) -> Floats:
+    """W with W W' = (Σ weight · row row')⁻¹, by QR so that the condition number is not squared."""
+    if not rows.shape[1]:
+        return np.empty((0, 0))
+    scaled = rows if weights is None else np.sqrt(weights)[:, None] * rows
+    return np.linalg.inv(np.linalg.qr(scaled, mode="r"))
+
+
+def span_basis(arms: Floats) -> Floats:
+    """The d × rank matrix that takes arms to whitened coordinates of their span."""
+    scales = feature_scales(arms)
+    basis = scales[:, None] * split_space(unit_rows(arms * scales))[0]
+    return basis @ whitener(arms @ basis)
+
+
+def beyond_best(best: Floats, others: Floats) -> tuple[Ints, Floats]:
+    """Which other arms reach outside the best arms' span, and their coordinates out there."""
+    scales = feature_scales(np.concatenate((best, others)))
+    others = others * scales
+    remainders = others @ split_space(unit_rows(best * scales))[1]
+    # Against the length before projection, or rounding noise would be promoted to a dimension.
+    lengths = squared_norms(others)
+    reaching = np.flatnonzero(squared_norms(remainders) > RANK_THRESHOLD**2 * lengths)
+    remainders = remainders[reaching]
+    if len(reaching):
+        remainders = remainders @ split_space(remainders / np.sqrt(lengths[reaching])[:, None])[0]
+    return reaching, remainders
+
+
+def canonical_order(arms: Floats) -> Ints:
+    """An order that depends on the arms alone. Designs are not unique, and must not follow the file."""
+    return np.lexsort(-arms.T[::-1])
+
+
+def spanning_rows(rows: Floats) -> Ints:
+    """The pivots of a pivoted QR: each is the row furthest from the span of those before it."""
+    count, rank = rows.shape
+    # Equal distances go to the earlier row, whichever way rounding falls.
+    preference = 1 - 1e-9 * np.arange(count) / count
+    remainders, pivots = rows.copy(), np.empty(rank, np.int64)
+    for step in range(rank):
+        distances = squared_norms(remainders)
+        pivots[step] = pivot = (distances * preference).argmax()
+        direction = remainders[pivot] / np.sqrt(distances[pivot])
+        remainders -= (remainders @ direction)[:, None] * direction
+    return pivots

@@ -1,0 +1,94 @@
+"""The D-optimal design: the π that makes the largest variance ‖x‖² under H(π)⁻¹ least."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from ..arrays import Floats, frozen, squared_norms
+from ..errors import BanditscopeError
+from .conditioning import canonical_order, span_basis, spanning_rows, whitener
+
+Solver = Literal["fast", "cvxpy"]
+
+TOLERANCE = 1e-3
+STEPS_BETWEEN_REFRESHES = 500
+MOST_REFRESHES = 200
+
+
+@dataclass(frozen=True)
+class Design:
+    weights: Floats
+    variances: Floats
+    rank: int
+    solver: Solver
+
+    @property
+    def max_variance(self) -> float:
+        return float(self.variances.max())
+
+    @property
+    def gap(self) -> float:
+        """The certificate. No design has a largest variance below the rank (Kiefer and Wolfowitz)."""
+        return max(self.max_variance / self.rank - 1, 0.0) if self.rank else 0.0
+
+
+def optimal_design(arms: Floats, solver: Solver = "fast") -> Design:
+    order = canonical_order(arms)
+    ordered = arms[order]
+    whitened = ordered @ span_basis(ordered)
+    rank, restore = whitened.shape[1], order.argsort()
+
+    def certified(weights: Floats | None, by: Solver) -> Design | None:
+        if weights is None:
+            return None
+        variances = squared_norms(whitened @ whitener(whitened, weights))
+        design = Design(frozen(weights[restore]), frozen(variances[restore]), rank, by)
+        return design if design.gap <= TOLERANCE else None
+
+    if (solver == "fast" or not rank) and (design := certified(wolfe_atwood(whitened), "fast")):
+        return design
+    from .statements import design_by_cvxpy
+
+    if design := certified(design_by_cvxpy(whitened), "cvxpy"):
+        return design
+    raise BanditscopeError(f"No solver could certify a D-optimal design of these {len(arms):,} arms.")
+
+
+def wolfe_atwood(arms: Floats) -> Floats | None:
+    """Frank-Wolfe with away steps. Unused arms get exactly 0, since any weight rounds up to a pull."""
+    count, rank = arms.shape
+    if not rank:
+        return np.eye(1, count)[0]
+    weights = np.zeros(count)
+    weights[spanning_rows(arms)] = 1 / rank
+    # Equal variances go to the earlier arm, whichever way rounding falls.
+    preference = 1e-9 * np.arange(count) / count
+    good_enough = rank * (1 + 0.999 * TOLERANCE)
+
+    for _ in range(MOST_REFRESHES):
+        arms = arms @ whitener(arms, weights)
+        inverse, variances = np.eye(rank), squared_norms(arms) - preference
+        if variances.max() <= good_enough:
+            return weights / weights.sum()
+        for _ in range(STEPS_BETWEEN_REFRESHES):
+            arm = variances.argmax()
+            variance = variances.item(arm)
+            if variance <= good_enough:
+                break
+            supported = np.where(weights, variances, np.inf)
+            weakest = supported.argmin()
+            if rank - supported.item(weakest) > variance - rank:
+                arm, variance = weakest, supported.item(weakest)
+            emptying = -weights.item(arm) / (1 - weights.item(arm))
+            step = max((variance - rank) / (rank * (variance - 1)), emptying) if variance > 1 else emptying
+
+            weights *= 1 - step
+            weights[arm] = 0.0 if step == emptying else weights.item(arm) + step
+            direction = inverse @ arms[arm]
+            gain = step / (1 - step + step * variance)
+            inverse -= (gain * direction)[:, None] * direction
+            inverse /= 1 - step
+            variances -= gain * (arms @ direction) ** 2
+            variances /= 1 - step
+    return None

@@ -1,0 +1,58 @@
+"""The allocation programme in standard form, and the bounds that certify an answer.
+
+Minimise Σ p over p ≥ 0, subject to g_j = v_j' H⁻¹ v_j ≤ 1, where H = Σ p_i u_i u_i'.
+p_i is the regret spent on arm i; the u are the sources of information and the v its targets.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats, squared_norms
+from .conditioning import whitener
+
+# (sources, targets, tolerance) -> (spending p, multipliers λ), or None where the method gives up.
+Method = Callable[[Floats, Floats, float], tuple[Floats, Floats] | None]
+
+
+class Bounds(NamedTuple):
+    lower: float
+    upper: float
+    loads: Floats  # g_j, by target
+    values: Floats  # s_i = Σ_j λ_j (u_i' H⁻¹ v_j)², by source: what more spending there would buy
+    leverages: Floats
+
+    def within(self, tolerance: float) -> bool:
+        return self.upper - self.lower <= tolerance * self.lower
+
+
+def bounds(sources: Floats, targets: Floats, spending: Floats, multipliers: Floats) -> Bounds:
+    """Valid for any p that spans and any λ ≥ 0, so no solver's word has to be taken."""
+    root = whitener(sources, spending)
+    return whitened_bounds(sources @ root, targets @ root, spending, multipliers)
+
+
+def whitened_bounds(sources: Floats, targets: Floats, spending: Floats, multipliers: Floats) -> Bounds:
+    loads = squared_norms(targets)
+    values = np.vecdot(sources @ ((targets.T * multipliers) @ targets), sources)
+    return Bounds(
+        lower=float((multipliers @ loads) ** 2 / (multipliers.sum() * values.max())),
+        upper=float(spending.sum() * loads.max()),
+        loads=loads,
+        values=values,
+        leverages=spending * squared_norms(sources),
+    )
+
+
+def rough_answer(sources: Floats, targets: Floats, steps: int) -> tuple[Floats, Floats]:
+    """A few multiplicative steps: enough to see which arms and constraints will matter."""
+    spending, multipliers = np.ones(len(sources)), np.ones(len(targets))
+    for _ in range(steps):
+        found = bounds(sources, targets, spending, multipliers)
+        multipliers = multipliers * np.sqrt(found.loads)
+        spending = spending * np.sqrt(found.values)
+        multipliers /= multipliers.sum()
+        # A source that is alone in its direction must not fade away, or H turns singular.
+        spending = np.maximum(spending / spending.sum(), 1e-20)
+    return spending, multipliers
