@@ -1,0 +1,43 @@
+"""The stated limits. Each is checked before anything of that size is allocated."""
+
+from typing import NamedTuple
+
+from .errors import BanditscopeError
+
+
+class Limit(NamedTuple):
+    what: str
+    most: int
+
+    def check(self, amount: int | float, where: str = "") -> None:
+        if amount > self.most:
+            size = f"{amount:,}" if amount < 1e30 else "far more"
+            raise BanditscopeError(
+                f"{where}{': ' if where else ''}The limit on {self.what} is {self.most:,}; this is {size}."
+            )
+
+
+ARMS = Limit("arms", 20_000)
+FEATURES = Limit("features", 200)
+ENTRIES = Limit("arms × features", 2_000_000)
+HORIZON = Limit("the horizon", 10**15)
+ROUNDS = Limit("the horizon where cost follows rounds", 10**8)
+CONTEXT_ROUNDS = Limit("the horizon with changing contexts", 10**7)
+SHORT_PHASES = Limit("the horizon where phases can stay a few rounds long", 10**6)
+IDLE_STEPS = Limit("steps in a row without a pull", 10_000)
+SEED = Limit("the seed", 10**18)
+ALGORITHMS = Limit("algorithms in one list", 30)
+RUNS = Limit("runs", 100_000)
+WORKERS = Limit("workers", 256)
+SWEEP_POINTS = Limit("points in a sweep", 1_000)
+TOML_BYTES = Limit("bytes in a scenario or lesson file", 1_000_000)
+CSV_BYTES = Limit("bytes in a CSV file", 50_000_000)
+
+# Squares and products of numbers in this range stay far from overflow.
+SMALLEST, LARGEST = 1e-30, 1e30
+
+
+def check_shape(arms: int, features: int, where: str = "") -> None:
+    ARMS.check(arms, where)
+    FEATURES.check(features, where)
+    ENTRIES.check(arms * features, where)

@@ -1,0 +1,181 @@
+"""Checks a table of values against a dataclass: an algorithm's parameters, or an instance's fields."""
+
+import contextlib
+import dataclasses
+import math
+import tomllib
+import typing
+from collections.abc import Mapping
+from functools import cache
+from typing import Annotated, Any, NamedTuple, TypeVar
+
+import msgspec
+from msgspec import Meta, inspect
+
+from .errors import BanditscopeError, shown, unknown
+
+Positive = Annotated[float, Meta(gt=0, le=1e15)]
+NonNegative = Annotated[float, Meta(ge=0, le=1e15)]
+Factor = Annotated[float, Meta(ge=1.001, le=1e15)]
+Penalty = Annotated[float, Meta(gt=0, le=1e70)]
+Count = Annotated[int, Meta(ge=1)]
+BatchCount = Annotated[int, Meta(ge=1, le=1000)]
+
+Built = TypeVar("Built")
+
+
+def parameter(default: Any, meaning: str) -> Any:
+    return dataclasses.field(default=default, metadata={"meaning": meaning})
+
+
+class Parameter(NamedTuple):
+    attribute: str
+    annotation: Any
+    default: Any
+    meaning: str
+
+    @property
+    def required(self) -> bool:
+        return self.default is dataclasses.MISSING
+
+    @property
+    def accepts(self) -> str:
+        return _described(inspect.type_info(self.annotation))
+
+    @property
+    def options(self) -> list[Any]:
+        """The values that can be named, as opposed to numbers."""
+        return _options(inspect.type_info(self.annotation))
+
+
+@cache
+def parameters_of(kind: type) -> dict[str, Parameter]:
+    """By the name that users type: `lambda` for the attribute `lambda_`."""
+    if not dataclasses.is_dataclass(kind):
+        return {}
+    hints = typing.get_type_hints(kind, include_extras=True)
+    return {
+        field.name.rstrip("_"): Parameter(
+            field.name,
+            hints[field.name],
+            field.default if field.default_factory is dataclasses.MISSING else field.default_factory(),
+            field.metadata.get("meaning", ""),
+        )
+        for field in dataclasses.fields(kind)
+        if field.init
+    }
+
+
+def build(kind: type[Built], values: Mapping[str, Any], what: str) -> Built:
+    """`what` names a key's role in messages, such as "e4 parameter"."""
+    known = parameters_of(kind)
+    arguments = {}
+    for key, value in values.items():
+        if key not in known:
+            raise unknown(what, key, known)
+        arguments[known[key].attribute] = _converted(value, known[key], f"{what} {key}")
+    for key, field in known.items():
+        if field.required and key not in values:
+            raise BanditscopeError(f"The {what} {key} is missing. It must be {field.accepts}.")
+    return kind(**arguments)
+
+
+def _converted(value: Any, field: Parameter, name: str) -> Any:
+    value = value.tolist() if hasattr(value, "tolist") else value
+    # 1e6 is how people write a million, and TOML reads it as a float.
+    whole = isinstance(value, float) and math.isfinite(value) and value.is_integer()
+    place = ""
+    for candidate in (value, int(value)) if whole else (value,):
+        try:
+            converted = msgspec.convert(candidate, field.annotation)
+        except (msgspec.ValidationError, OverflowError) as error:
+            place = str(error).partition(" - at `$")[2].rstrip("`")
+        else:
+            if not isinstance(converted, float) or math.isfinite(converted):
+                return converted
+    if isinstance(value, str) and (words := [option for option in field.options if isinstance(option, str)]):
+        hint = str(unknown("value", value, words)).rpartition(". ")[2]
+        raise BanditscopeError(f"The {name} must be {field.accepts}; got {shown(value)}. {hint}")
+    found = f"the entry at {place} (counting from 0) is not" if place else f"got {shown(value)}"
+    raise BanditscopeError(f"The {name} must be {field.accepts}; {found}.")
+
+
+def typed_value(text: str) -> Any:
+    """A value as in TOML. Anything else is a bare word, so `preset=listing` needs no quotes."""
+    text = text.strip()
+    with contextlib.suppress(ValueError, RecursionError):
+        return tomllib.loads(f"value = {text}")["value"]
+    with contextlib.suppress(ValueError):
+        return float(text)  # .5 and 5. are not TOML, but nobody means them as words
+    return {"True": True, "False": False}.get(text, text)
+
+
+def value_text(value: Any) -> str:
+    """The text that `typed_value` reads back as this value."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, list | tuple):
+        return f"[{','.join(_quoted(item) if isinstance(item, str) else value_text(item) for item in value)}]"
+    if isinstance(value, dict):
+        return "{" + ",".join(f"{_quoted(key)}={value_text(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, str):
+        return value if typed_value(value) == value and not set(value) & set(",[]{}\"'") else _quoted(value)
+    return repr(value).removesuffix(".0")
+
+
+def _quoted(text: str) -> str:
+    return msgspec.json.encode(text).decode()
+
+
+def split_values(text: str) -> list[str]:
+    """Split at the commas that are outside brackets and quotes."""
+    parts, depth, quote = [""], 0, ""
+    for character in text:
+        if quote:
+            quote = "" if character == quote else quote
+        elif character == '"':
+            quote = character
+        else:
+            depth += (character in "[{") - (character in "]}")
+        if character == "," and depth == 0 and not quote:
+            parts.append("")
+        else:
+            parts[-1] += character
+    return parts
+
+
+def assignment(text: str, example: str) -> tuple[str, str]:
+    key, equals, value = text.partition("=")
+    if not equals or not key.strip() or not value.strip():
+        raise BanditscopeError(f"Expected KEY=VALUE, such as {example}; got {shown(text)}.")
+    return key.strip(), value
+
+
+def _options(kind: inspect.Type) -> list[Any]:
+    match kind:
+        case inspect.UnionType():
+            return [option for member in kind.types for option in _options(member)]
+        case inspect.LiteralType():
+            return list(kind.values)
+        case inspect.BoolType():
+            return [False, True]
+    return []
+
+
+def _described(kind: inspect.Type) -> str:
+    match kind:
+        case inspect.UnionType():
+            return " or ".join(_described(member) for member in kind.types if not isinstance(member, inspect.NoneType))
+        case inspect.LiteralType() | inspect.BoolType():
+            return " or ".join(map(value_text, _options(kind)))
+        case inspect.IntType() | inspect.FloatType():
+            bounds = zip(("above", "from", "below", "up to"), (kind.gt, kind.ge, kind.lt, kind.le), strict=True)
+            noun = "a whole number" if isinstance(kind, inspect.IntType) else "a number"
+            return " ".join([noun, *(f"{word} {bound:g}" for word, bound in bounds if bound is not None)])
+        case inspect.ListType():
+            return f"a list, each entry {_described(kind.item_type)}"
+        case inspect.StrType():
+            return "text"
+        case inspect.DictType():
+            return "a table"
+    return "a value of its declared type"

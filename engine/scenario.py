@@ -1,0 +1,204 @@
+"""A scenario: an instance, a horizon, a seed and some algorithms, checked and frozen."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Any
+
+from msgspec import Meta
+
+from . import limits
+from .choice import Choice, settings_text
+from .errors import BanditscopeError, shown, unknown
+from .files import about_file, read_toml
+from .instance import Instance
+from .kinds import KINDS, Kind, Made
+from .parameters import Count, build
+from .runs import Play, check_suits
+from .wording import printable
+
+BUNDLED = Path(__file__).parent.parent / "scenarios"
+FORMAT = 1
+UNSET = "default"  # as the value of a parameter or a field, takes back what the scenario gave it
+
+
+@dataclass(frozen=True)
+class _Clock:
+    horizon: Count
+    seed: Annotated[int, Meta(ge=0)] = 0
+
+    def __post_init__(self) -> None:
+        limits.HORIZON.check(self.horizon)
+        limits.SEED.check(self.seed)
+
+
+@dataclass(frozen=True, kw_only=True)
+class _File(_Clock):
+    instance: dict[str, Any]
+    algorithms: list[dict[str, Any]] = field(default_factory=list)
+    title: str = ""
+    format: int = FORMAT
+
+
+@dataclass(frozen=True, eq=False)
+class Scenario:
+    origin: str  # a bundled name or a path, as it was typed
+    title: str
+    horizon: int
+    seed: int
+    fields: Mapping[str, Any]  # the [instance] table
+    folder: Path
+    made: Made
+    algorithms: tuple[Choice, ...]
+    loaded: "Scenario | None" = None  # as it was before any change
+
+    @classmethod
+    def of(cls, instance: Instance, horizon: Any, seed: Any = 0) -> "Scenario":
+        clock = build(_Clock, {"horizon": horizon, "seed": seed}, "value of")
+        return cls("", "", clock.horizon, clock.seed, {}, Path(), Made(instance), _default_algorithms(instance))
+
+    @cached_property
+    def instance(self) -> Instance:
+        return self.made.source.at(self.seed)
+
+    @property
+    def kind(self) -> type[Kind]:
+        return _kind_of(self.fields)
+
+    @cached_property
+    def labels(self) -> tuple[str, ...]:
+        """One for each algorithm. Namesakes are told apart by the parameters in which they differ."""
+        labels = []
+        for choice in self.algorithms:
+            namesakes = [other.parameters for other in self.algorithms if other.title == choice.title]
+            own = {k: v for k, v in choice.parameters.items() if any(other.get(k) != v for other in namesakes)}
+            labels.append(f"{choice.title} {printable(settings_text(own))}".strip())
+        uses = Counter(labels)
+        return tuple(label if uses[label] == 1 else f"{label} ({slot + 1})" for slot, label in enumerate(labels))
+
+    def play(self, slot: int, seed: int | None = None) -> Play:
+        instance = self.instance if seed is None else self.made.source.at(seed)
+        return Play(*self.algorithms[slot].build(), instance, self.horizon, self.seed if seed is None else seed)
+
+    def check(self, run_files: bool = True) -> "Scenario":
+        """Refuse now what would be refused once a run started."""
+        for choice in self.algorithms:
+            if run_files or not choice.is_file:
+                check_suits(choice.build()[1], self.instance, self.horizon)
+        return self
+
+    def listed(self, name: str) -> Choice:
+        """The algorithm of this name with the parameters that the scenario's file gives it."""
+        return next((choice for choice in (self.loaded or self).algorithms if choice.name == name), Choice(name))
+
+    def choice(self, text: str) -> Choice:
+        """From NAME[:key=value,...], on top of what the scenario gives that algorithm."""
+        typed = Choice.parse(text)
+        listed = self.listed(typed.name)
+        label = "" if typed.label == UNSET else typed.label or listed.label
+        return Choice(typed.name, overlaid(listed.parameters, typed.parameters), label)
+
+    def changed(
+        self,
+        *,
+        horizon: Any = None,
+        seed: Any = None,
+        fields: Mapping[str, Any] | None = None,
+        algorithms: Sequence[Choice | str] = (),
+    ) -> "Scenario":
+        asked = {
+            "horizon": self.horizon if horizon is None else horizon,
+            "seed": self.seed if seed is None else seed,
+        }
+        clock = build(_Clock, asked, "value of")
+        new = replace(self, horizon=clock.horizon, seed=clock.seed, loaded=self.loaded or self)
+        if fields:
+            table = overlaid(self.fields, fields)
+            new = replace(new, fields=table, made=_make(table, self.folder))
+        if algorithms:
+            limits.ALGORITHMS.check(len(algorithms))
+            new = replace(new, algorithms=tuple(self.choice(a) if isinstance(a, str) else a for a in algorithms))
+        return new
+
+
+def overlaid(table: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """`move.near` reaches into the table `move`, and the value `default` removes a key."""
+    merged = dict(table)
+    for key, value in changes.items():
+        outer, dot, inner = key.partition(".")
+        if dot:
+            below = dict(merged[outer]) if isinstance(merged.get(outer), dict) else {}
+            merged[outer] = below | {inner: value}
+        elif isinstance(value, str) and value == UNSET:
+            merged.pop(key, None)
+        else:
+            merged[key] = value
+    return merged
+
+
+def bundled_names() -> list[str]:
+    def by_size(name: str) -> tuple[str, int, str]:
+        return name.partition("-")[0], len(name.partition("-eps")[0]), name
+
+    return sorted((path.stem for path in BUNDLED.glob("*.toml")), key=by_size)
+
+
+def load_scenario(origin: str | Path, fields: Mapping[str, Any] | None = None) -> Scenario:
+    """A bundled name or a .toml file. `fields` are laid over its instance before that is built."""
+    origin = str(origin)
+    path = BUNDLED / f"{origin}.toml" if origin in bundled_names() else Path(origin).expanduser()
+    if path.suffix.lower() == ".toml":
+        document = read_toml(path)
+    elif path.suffix == ".py":
+        raise BanditscopeError(f"{origin} is an algorithm, not a scenario. Name it with -a {origin}.")
+    elif path.suffix[1:].isalpha():
+        raise BanditscopeError(f"{origin}: A scenario is a bundled name, a .toml file or a .csv file.")
+    else:
+        raise unknown("scenario", origin, bundled_names())
+    with about_file(origin):
+        return _from_document(document, origin, path, fields or {})
+
+
+def _from_document(document: dict[str, Any], origin: str, path: Path, fields: Mapping[str, Any]) -> Scenario:
+    if document.get("format", FORMAT) != FORMAT:
+        raise BanditscopeError(f"This file has format {shown(document['format'])}; this version reads {FORMAT}.")
+    file = build(_File, document, "key")
+    limits.ALGORITHMS.check(len(file.algorithms))
+    table = overlaid(file.instance, fields)
+    made = _make(table, path.parent)
+    algorithms = tuple(map(_listed_choice, file.algorithms)) or _default_algorithms(made.source.at(file.seed))
+    title = printable(file.title or path.stem)
+    scenario = Scenario(origin, title, file.horizon, file.seed, table, path.parent, made, algorithms)
+    return replace(scenario, loaded=replace(scenario, fields=file.instance))
+
+
+def _kind_of(table: Mapping[str, Any]) -> type[Kind]:
+    name = table.get("kind", "fixed")
+    if not isinstance(name, str) or name not in KINDS:
+        raise unknown("kind of instance", name, KINDS)
+    return KINDS[name]
+
+
+def _make(table: Mapping[str, Any], folder: Path) -> Made:
+    values = {key: value for key, value in table.items() if key != "kind"}
+    made = build(_kind_of(table), values, "instance field").make(folder)
+    made.source.at(0)  # a source that waits for its seed must fail now if it is going to
+    return made
+
+
+def _listed_choice(table: dict[str, Any]) -> Choice:
+    parameters = dict(table)
+    name, label = parameters.pop("name", None), parameters.pop("label", "")
+    if not isinstance(name, str) or not isinstance(label, str):
+        raise BanditscopeError('Each [[algorithms]] needs a name, such as name = "e4". A label must be text too.')
+    choice = Choice(name, parameters, printable(label))
+    if choice.is_file:
+        raise BanditscopeError(f"A scenario never names code to run. To run {name}, pass it with -a.")
+    choice.build()
+    return choice
+
+
+def _default_algorithms(instance: Instance) -> tuple[Choice, ...]:
+    return tuple(map(Choice, ("ap-ucb", "rs-oful") if instance.changing else ("e4", "phased-elimination", "rs-oful")))

@@ -1,0 +1,55 @@
+"""Numbers and names as they appear in sentences, tables and the listing."""
+
+import math
+import unicodedata
+from collections.abc import Sequence
+from numbers import Integral
+from typing import Any
+
+
+def number(value: Any, digits: int = 3) -> str:
+    """Whole numbers in full up to a billion, and others to `digits` significant figures."""
+    if isinstance(value, Integral) and abs(int(value)) < 10**9:
+        return f"{value:,}"
+    value = float(value)
+    if math.isnan(value):
+        return "–"
+    if math.isinf(value):
+        return "∞" if value > 0 else "-∞"
+    if value == 0:
+        return "0"
+    if not 1e-3 <= abs(value) < 10.0 ** max(7, digits):
+        mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
+        return f"{_trimmed(mantissa)}e{int(exponent)}"
+    return _trimmed(f"{value:,.{max(digits - 1 - math.floor(math.log10(abs(value))), 0)}f}")
+
+
+def _trimmed(decimal: str) -> str:
+    return decimal.rstrip("0").rstrip(".") if "." in decimal else decimal
+
+
+def told_apart(first: float, second: float) -> tuple[str, str]:
+    """Both numbers with enough figures that unequal ones do not look equal."""
+    digits = next((n for n in range(3, 9) if number(first, n) != number(second, n)), 3)
+    return number(first, digits), number(second, digits)
+
+
+def counted(count: Any, noun: str) -> str:
+    plural = noun + ("es" if noun.endswith("ch") else "s")
+    return f"{number(count)} {noun if count == 1 else plural}"
+
+
+def listed(names: Sequence[str], most: int = 3) -> str:
+    if len(names) > most:
+        return f"{', '.join(names[: most - 1])} and {len(names) - most + 1:,} others"
+    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:]))) or "none"
+
+
+def printable(text: str) -> str:
+    """A user's text on one line, with nothing in it that a terminal would obey."""
+    if text.isprintable():
+        return text
+    return "".join(
+        "�" if unicodedata.category(character) in ("Cc", "Cs") or "\u202a" <= character <= "\u202e" else character
+        for character in " ".join(text.split())
+    )

@@ -1,0 +1,1 @@
+"""Data: the papers' instances, lessons, published figures and data sets."""

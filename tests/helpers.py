@@ -1,0 +1,102 @@
+import contextlib
+import time
+
+import numpy as np
+
+from banditscope.engine import Bandit, Instance, load_scenario
+from banditscope.engine.choice import Choice
+from banditscope.engine.runs import Play
+
+OPTIMISM = [f"optimism-d{d}-eps{eps}" for d in (2, 3, 5) for eps in (0.01, 0.2)]
+DEMO = "optimism-d2-eps0.2"
+ARMS = np.array([[1, 0], [0, 1], [0.8, 0.4]])
+
+
+def play(algorithm, instance, horizon, seed=0):
+    return Play(*Choice.parse(algorithm).build(), instance, horizon, seed)
+
+
+def outcomes(algorithm, instance, horizon, runs):
+    """Regret and batches, a row a seed."""
+    ledgers = [play(algorithm, instance, horizon, seed).finish() for seed in range(runs)]
+    return np.array([(ledger.regret, ledger.batches) for ledger in ledgers])
+
+
+def random_instance(seed, arms=5, features=3, noise=1.0, rounds=None):
+    rng = np.random.default_rng(seed)
+    shape = (arms, features) if rounds is None else (rounds, arms, features)
+    return Instance(rng.normal(size=shape) / 2, rng.normal(size=features), noise)
+
+
+def spy_on_rounds(monkeypatch):
+    """Collects (arm, reward, luck, normals) for each round that a compiled loop plays."""
+    rounds, advance = [], Bandit.advance
+
+    def spying(self, loop, *arguments, **keywords):
+        def watched(state, block, first, last):
+            reached = loop(state, block, first, last)
+            for i in range(first, reached):
+                arm, means = block.chosen[i], block.means[i if len(block.means) > 1 else 0]
+                rounds.append((arm, means[arm] + block.noise[i], block.luck[i], block.normals[i]))
+            return reached
+
+        return advance(self, watched, *arguments, **keywords)
+
+    monkeypatch.setattr(Bandit, "advance", spying)
+    return rounds
+
+
+def spy_on(monkeypatch, method):
+    """Collects (arguments, result) for each call of a method of the bandit."""
+    calls, original = [], getattr(Bandit, method)
+
+    def spying(self, *arguments):
+        calls.append((arguments, original(self, *arguments)))
+        return calls[-1][1]
+
+    monkeypatch.setattr(Bandit, method, spying)
+    return calls
+
+
+class Driver:
+    def __init__(self, pilot):
+        self.pilot, self.app = pilot, pilot.app
+
+    @property
+    def view(self):
+        return self.app.stepper.view
+
+    @property
+    def text(self):
+        return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
+
+    @property
+    def prose(self):
+        return " ".join(self.text.split())
+
+    async def until(self, condition):
+        deadline = time.monotonic() + 120
+        while not condition():
+            assert time.monotonic() < deadline, self.text
+            await self.pilot.pause(0.02)
+        await self.pilot.pause()
+
+    async def press(self, *keys):
+        for key in keys:
+            await self.pilot.press(key)
+            await self.until(lambda: self.app.stepper.session.settled)
+        await self.pilot.pause()
+
+    async def type(self, text):
+        await self.pilot.press(*text)
+
+
+@contextlib.asynccontextmanager
+async def driving(scenario=DEMO, size=(120, 36), settle=True, **options):
+    from banditscope.tui.app import BanditscopeApp
+
+    app = BanditscopeApp(load_scenario(scenario) if isinstance(scenario, str) else scenario, **options)
+    async with app.run_test(size=size) as pilot:
+        driver = Driver(pilot)
+        await driver.until(lambda: not settle or app.stepper.session.settled)
+        yield driver
