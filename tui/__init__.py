@@ -1,0 +1,1 @@
+"""Everything a person sees: the command line, the app and their text."""

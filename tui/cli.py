@@ -1,0 +1,142 @@
+"""The command line. It parses first and imports after, so that --help and mistakes are answered at once."""
+
+import contextlib
+import io
+import os
+import sys
+from collections.abc import Callable, Sequence
+from importlib import import_module
+from typing import Any
+
+import click
+
+from .spelling import SPELL_ERRORS
+
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+EXIT_BAD_INPUT, EXIT_INTERRUPTED = 2, 130
+
+
+def _together(*decorators: Decorator) -> Decorator:
+    def apply(function: Callable[..., Any]) -> Callable[..., Any]:
+        for decorator in reversed(decorators):
+            function = decorator(function)
+        return function
+
+    return apply
+
+
+def _formats(*names: str) -> Decorator:
+    return click.option("--format", "output", type=click.Choice(names), default=names[0], help="How to print.")
+
+
+def _run(command: str, options: dict[str, Any]) -> int:
+    return import_module(f".commands.{command}", __package__).main(**options) or 0
+
+
+instance_options = _together(
+    click.option("--set", "settings", multiple=True, metavar="KEY=VALUE", help="Change an instance field."),
+    click.option("--theta", metavar="1,0", help="The true parameter."),
+)
+run_options = _together(
+    click.option(
+        "-a",
+        "--algorithm",
+        "algorithms",
+        multiple=True,
+        metavar="NAME[:key=value,...]",
+        help="An algorithm or a .py file; repeat it for more. Replaces the scenario's list.",
+    ),
+    click.option("--seed", metavar="N", help="Default: the scenario's, else 0."),
+    click.option("--horizon", metavar="T", help="The number of rounds, such as 1e6."),
+    instance_options,
+)
+look_options = _together(
+    click.option("--theme", type=click.Choice(["dark", "light"]), default="dark", help="The app's colours."),
+    click.option("--ascii", "ascii_only", is_flag=True, help="Draw with ASCII only."),
+)
+
+
+class _Commands(click.Group):
+    """Whatever is not a command's name is a scenario to open."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        named = bool(args) and args[0] in (*self.commands, "-h", "--help", "--version")
+        return super().parse_args(ctx, args if named else ["open", *args])
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(package_name="banditscope")
+def cli() -> None:
+    """Step through batched linear bandit algorithms.
+
+    \b
+      banditscope                      open the app
+      banditscope SCENARIO             a bundled name, a .toml file or a .csv of arms
+      banditscope SCENARIO --replay    print the same steps; --format jsonl for scripts
+
+    Both take -a, --seed, --horizon, --set and --at: see banditscope open --help.
+    """
+
+
+@cli.command("open")
+@click.argument("scenario", required=False)
+@run_options
+@click.option("--at", metavar="FRAME", help="Where the app opens: a frame's number, a step's key, or end.")
+@click.option("--replay", is_flag=True, help="Print the steps; no terminal is needed.")
+@_formats("text", "jsonl")
+@look_options
+def open_(**options: Any) -> int:
+    """Step through a scenario. The word `open` may be left out."""
+    return _run("open", options)
+
+
+@cli.command("list")
+@_formats("text", "json")
+def list_(**options: Any) -> int:
+    """List the scenarios, algorithms and lessons."""
+    return _run("list", options)
+
+
+@cli.command()
+@click.argument("scenario")
+@instance_options
+@click.option("--solver", type=click.Choice(["fast", "cvxpy"]), default="fast", help="Both are certified.")
+@_formats("text", "json")
+def design(**options: Any) -> int:
+    """Solve for the D-optimal design, the allocation and c*."""
+    return _run("design", options)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    # These matrices are small, and BLAS threads only slow them down.
+    for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"):
+        os.environ.setdefault(variable, "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors=SPELL_ERRORS)
+    try:
+        status = cli.main(arguments, "banditscope", standalone_mode=False)
+        sys.stdout.flush()
+        return status
+    except click.ClickException as error:
+        return _refuse(error.format_message())
+    except (click.Abort, KeyboardInterrupt):
+        return EXIT_INTERRUPTED
+    except BrokenPipeError:
+        # Python flushes once more at exit, and would complain about the same pipe.
+        with contextlib.suppress(OSError):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except Exception as error:
+        from ..engine.errors import BanditscopeError
+
+        if not isinstance(error, BanditscopeError):
+            raise
+        return _refuse(str(error))
+
+
+def _refuse(message: str) -> int:
+    from ..engine.wording import printable
+
+    print(f"banditscope: {printable(message)}", file=sys.stderr)
+    return EXIT_BAD_INPUT

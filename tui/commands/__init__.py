@@ -1,0 +1,1 @@
+"""One file a command. None of them imports Textual until it opens the app."""

@@ -1,0 +1,54 @@
+"""banditscope [SCENARIO]: the app, or the same frames printed."""
+
+import sys
+from typing import Any
+
+from ...engine.errors import BanditscopeError
+from ..look import DARK, LIGHT, Look
+from .options import scenario_from
+
+DEFAULT_SCENARIO = "optimism-d2-eps0.2"
+
+
+def main(
+    scenario: str | None,
+    at: str | None,
+    replay: bool,
+    output: str,
+    theme: str,
+    ascii_only: bool,
+    **options: Any,
+) -> None:
+    # In the app a user's file is first run in a child process, where it cannot hang the screen.
+    chosen = scenario_from(scenario or DEFAULT_SCENARIO, **options).check(run_files=replay)
+    if replay:
+        if at is not None:
+            raise BanditscopeError("--at says where the app opens; --replay prints every frame.")
+        from .replay import print_replay
+
+        print_replay(chosen, output, ascii_only)
+        return
+    if output != "text":
+        raise BanditscopeError(f"--format {output} goes with --replay.")
+    if at is not None and not chosen.algorithms[0].is_file and not at.isdecimal() and at != "end":
+        _check_step(at, chosen.algorithms[0].build()[1].listing)
+    start_app(theme, ascii_only, scenario=chosen, at=at)
+
+
+def _check_step(at: str, keys: Any) -> None:
+    from ...engine.errors import unknown
+
+    if at.partition(":")[0] not in ("start", *keys):
+        raise unknown("step for --at", at, ["start", *keys, "end"])
+
+
+def start_app(theme: str, ascii_only: bool, **opening: Any) -> None:
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise BanditscopeError("The app needs a terminal. Add --replay to print the steps instead.")
+    from ..app import BanditscopeApp
+
+    plain = ascii_only or not sys.stdout.encoding.lower().startswith("utf")
+    app = BanditscopeApp(look=Look(LIGHT if theme == "light" else DARK, plain), **opening)
+    app.run()
+    if app.return_code:
+        sys.exit(app.return_code)

@@ -1,0 +1,41 @@
+"""The one table of keys. The bindings, the help and the bottom line are all made from it."""
+
+from typing import NamedTuple
+
+
+class Key(NamedTuple):
+    keys: str  # as Textual names them
+    shown: str
+    action: str
+    meaning: str
+    hint: str = ""  # on the bottom line, in this order, as far as it has room
+
+
+KEYS = (
+    Key(
+        "right,pagedown",
+        "→",
+        "move('next_batch')",
+        "Finish this batch, or play the next (also PageDown)",
+        "batch",
+    ),
+    Key("left,pageup", "←", "move('previous_batch')", "Go back a batch (also PageUp)"),
+    Key("down", "↓", "move('next_step')", "Take one step of the listing", "step"),
+    Key("up", "↑", "move('previous_step')", "Go back a step"),
+    Key("home", "Home", "move('start')", "Go to the start"),
+    Key("end", "End", "move('end')", "Go to the end"),
+    Key("space", "space", "play", "Play or pause", "play"),
+    Key("plus,equals_sign", "+", "speed(1)", "Play faster"),
+    Key("minus", "-", "speed(-1)", "Play slower"),
+    Key("p", "p", "other_paper", "Switch between the two papers' demos", "other paper"),
+    Key("a", "a", "pick_algorithm", "Pick an algorithm; 1 to 9 switch among those on the plot", "algorithm"),
+    Key("o", "o", "open_scenario", "Open a scenario or a file", "open"),
+    Key("n", "n", "new_seed", "Run again with the next seed", "seed"),
+    Key("l", "l", "toggle('log_time')", "Plot regret against log time"),
+    Key("j", "j", "scroll_arms(1)", "Scroll the arms down"),
+    Key("k", "k", "scroll_arms(-1)", "Scroll the arms up"),
+    Key("r", "r", "reload", "Reload your algorithm's file"),
+    Key("x", "x", "stop", "Stop computing, and keep the steps so far"),
+    Key("question_mark,f1", "?", "help", "Show this help", "help"),
+    Key("q", "q", "app.quit", "Quit", "quit"),
+)

@@ -1,0 +1,1 @@
+"""The panels of the main screen, each drawn from one `View`."""

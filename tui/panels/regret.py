@@ -1,0 +1,97 @@
+"""Regret so far, beside the scenario's other algorithms and the line c*·log t."""
+
+import numpy as np
+from rich.text import Text
+
+from ...engine.ledger import Curve
+from ...engine.wording import number
+from .. import chart
+from ..axes import Axis, round_above
+from ..view import View
+from .panel import Panel, paragraph
+
+PLOT_ROWS = 8
+MOST_BOUNDARY_LINES = 10
+
+
+class Regret(Panel):
+    HELP = (
+        "Regret is the reward lost to not always pulling the best arm; only the simulator knows it. Each curve "
+        "ends in the digit that switches to its algorithm. ┊ ends a batch, as does a tick along the top. As T grows, no algorithm that works on "
+        "every instance can stay below c*·log t; at a given T one may."
+    )
+
+    def watch_view(self, view: View) -> None:
+        clock = "log time" if view.log_time else "rounds"
+        self.caption("Regret", Text(f"{clock}  ◆ simulator only", view.look.palette.muted))
+
+    def draw(self, view: View, width: int, height: int) -> list[Text]:
+        palette, now, horizon = view.look.palette, view.frame.t, view.run.horizon
+        if not view.show_truth:
+            return paragraph("Regret needs the true θ, which is hidden. Press t to reveal it.", width, palette.muted)
+        reach = max(min(round_above(1.05 * now), horizon) if now else horizon, 2)
+        time = Axis(1, max(reach, 10), log=True) if view.log_time else Axis(0, reach)
+        grid = time.spread(width // 2)
+        times = np.append(grid[grid < now], now)
+
+        own = Curve.through([knot for frame in view.past for knot in frame.truth.path])
+        ends = np.unique([frame.t for frame in view.past if frame.t])
+        few = view.frame.batch <= MOST_BOUNDARY_LINES
+        curves = {slot: curve for slot, curve in sorted(view.curves.items()) if slot != view.slot} | {view.slot: own}
+        series, labels, legend = [], [], {}
+        if view.c_star is not None:
+            bound = view.c_star * np.log(np.maximum(times, 1))
+            series.append(chart.Series(times, bound, palette.truth, joined=False))
+        if view.ghost:
+            reached = times[times <= view.ghost.t[-1]]
+            series.append(chart.Series(reached, view.ghost.sampled(reached).regret, palette.muted))
+        for slot, curve in curves.items():
+            at = np.union1d(times, ends) if few and slot == view.slot else times
+            regret, colour = curve.sampled(at).regret, palette.curve(slot)
+            series.append(chart.Series(at, regret, colour))
+            if now:
+                labels.append(chart.Label(now, regret[-1], str(slot + 1), f"bold {colour}"))
+            legend[slot] = (
+                f"{slot + 1} {view.scenario.labels[slot]}",
+                regret[-1],
+                f"{'bold ' * (slot == view.slot)}{colour}",
+            )
+
+        entries = [legend[slot] for slot in sorted(legend)]
+        if view.ghost:
+            entries.append(("━ before", float(view.ghost.sampled(times).regret[-1]), palette.muted))
+        if view.c_star is not None:
+            entries.append(("··· c*·log t", float(series[0].y[-1]), palette.truth))
+        key = _legend([(view.look.spell(name), *rest) for name, *rest in entries], width, height - PLOT_ROWS)  # pyright: ignore[reportArgumentType]
+        size = Axis.around(np.concatenate([one.y for one in series]))
+        if not few and view.frame.batch < now:
+            series.insert(0, chart.Series(ends, np.full(len(ends), size.high), palette.muted, joined=False, marker="╷"))
+        if not now:
+            hint = view.look.spell("No pulls yet. Press →")
+            labels.append(chart.Label(time.spread(5)[1], size.high / 2, hint, palette.muted))
+        verticals = ends.tolist() if few else []
+        return key + chart.draw(width, height - len(key), (time, size), series, palette.muted, labels, verticals)
+
+
+def _legend(entries: list[tuple[str, float, str]], width: int, spare_rows: int) -> list[Text]:
+    """With each curve's present value if there is room, else names alone, else shortened names."""
+    most_rows = min(max(spare_rows, 1), 3)
+    lines: list[Text] = []
+    for with_values, longest, space in (
+        (True, 40, "   "),
+        (False, 40, "  "),
+        (False, 12, " "),
+        (False, 7, " "),
+    ):
+        lines = [Text()]
+        for name, value, style in entries:
+            entry = Text(name, style)
+            entry.truncate(longest, overflow="ellipsis")
+            if with_values:
+                entry.append(f" {number(value)}")
+            if lines[-1] and lines[-1].cell_len + len(space) + entry.cell_len > width:
+                lines.append(Text())
+            lines[-1].append(space if lines[-1] else "").append_text(entry)
+        if len(lines) <= most_rows:
+            break
+    return lines[:most_rows]

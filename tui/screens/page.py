@@ -1,0 +1,22 @@
+"""A full screen that gives way to a note while the window is too small, and loses nothing."""
+
+from textual.screen import Screen
+from textual.widgets import Static
+
+
+class Page(Screen[None]):
+    AUTO_FOCUS = ""
+    smallest = (72, 23)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.too_small = Static(id="too-small", markup=False)
+
+    def on_resize(self) -> None:
+        self.check_size()
+
+    def check_size(self, advice: str = "") -> None:
+        (width, height), (least_width, least_height) = self.app.size, self.smallest
+        self.too_small.display = width < least_width or height < least_height
+        if self.too_small.display:
+            self.too_small.update(f"Window too small: it needs {least_width}x{least_height}. {advice}")
