@@ -28,6 +28,9 @@ class About:
     phase_counts: tuple[str, ...] = ()  # keys of the scalars that a summary reports as `phases`
     file: str = ""  # a user's file, whose line numbers are then the keys of `listing`
 
+    def compiles_on(self, changing: bool) -> bool:
+        return self.compiled or (changing and not self.file)
+
 
 class Algorithm(Protocol):
     """A frozen dataclass of parameters. Built-in ones also have a class attribute `about`."""

@@ -1,5 +1,6 @@
-"""Array types, and the one way to make an array safe to share."""
+"""Array types, and how to make an array safe to share."""
 
+import pickle
 from typing import Any
 
 import numpy as np
@@ -21,3 +22,8 @@ def frozen(values: Any, dtype: Any = None) -> NDArray[Any]:
 
 def squared_norms(rows: Floats) -> Floats:
     return np.vecdot(rows, rows)
+
+
+def pickled(value: object) -> bytes:
+    """Protocol 5 keeps arrays read-only. To numba a writeable one is another type, to be compiled anew."""
+    return pickle.dumps(value, protocol=5)

@@ -21,6 +21,7 @@ class Block(NamedTuple):
     """All that a compiled loop needs for a stretch of rounds, and room for what it does in them."""
 
     start: int
+    changing: bool
     arms: Floats  # one round's worth if they never change
     means: Floats
     noise: Floats
@@ -172,6 +173,7 @@ class Bandit:
         arms = self.look_ahead(length if self.changing else 1)
         return Block(
             start=self.t,
+            changing=self.changing,
             arms=arms,
             means=self._means_in(arms),
             noise=self._instance.noise * self._rewards.standard_normal(length),

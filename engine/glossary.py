@@ -6,6 +6,7 @@ E4_SLIDES = "Optimal Batched Linear Bandits (Ren, Jin and Xu, ICML 2024), slides
 AP_UCB_PAPER = "Adaptively Phased Algorithm for Linear Contextual Bandits"
 OFUL_PAPER = "Improved Algorithms for Linear Stochastic Bandits (Abbasi-Yadkori, Pál and Szepesvári, 2011)"
 CHU_PAPER = "Contextual Bandits with Linear Payoff Functions (Chu, Li, Reyzin and Schapire, 2011)"
+THOMPSON_PAPER = "Thompson Sampling for Contextual Bandits with Linear Payoffs (Agrawal and Goyal, 2013)"
 OPTIMISM_PAPER = (
     "The End of Optimism? An Asymptotic Analysis of Finite-Armed Linear Bandits (Lattimore and Szepesvári, 2017)"
 )
@@ -53,6 +54,10 @@ INPUTS = {
     "bound": ("B", "the bound on the size of a mean reward"),
     "now": ("μ̂ now", "the estimated reward now, of the arm that has moved most"),
     "then": ("μ̂ then", "its estimated reward after the warm-up"),
+    "score": ("score", "the arm's estimate with its bonus"),
+    "bonus": ("bonus", "the leader's own bonus"),
+    "drawn": ("⟨x, θ drawn⟩", "the arm's features times the drawn θ, term by term"),
+    "information": ("Σ q·(|⟨ν−θ̂, x⟩| + width)²/2", "summed over the rivals, with weights q and alternatives ν"),
     "weight": ("w", "this arm's weight in the allocation"),
 }
 
@@ -63,6 +68,14 @@ MEAN = Quantity(
     "What one pull of this arm pays on average, going by the fitted θ̂.",
     "{inner}",
     f"{AP_UCB_PAPER}, section 3.1",
+)
+AVERAGE = Quantity(
+    MEAN.key,
+    "average",
+    "average reward",
+    "This arm's own rewards, averaged. Pulls of other arms tell it nothing.",
+    "{total} / {n}",
+    "The sample mean",
 )
 GAP = Quantity(
     "gap",
@@ -145,7 +158,7 @@ GIVEN_RADIUS = Quantity(
     "radius",
     "radius",
     "confidence radius",
-    "How many units of uncertainty the algorithm adds to each estimate. This one was set by hand.",
+    "How many units of uncertainty the algorithm adds to each estimate.",
     "{noise}·{factor}",
     f"{AP_UCB_PAPER}, section 5",
 )

@@ -14,7 +14,7 @@ from .estimate import Estimate
 from .frames import Frame, Truth
 from .ledger import Ledger, sample_times
 from .optimize import true_gaps
-from .steps import Active, Chosen, Gauge, PerArm, Phase, Reading, Scalar, Step
+from .steps import Active, Chosen, Gauge, PerArm, Phase, Reading, Scalar, Step, Withdrawn
 from .wording import counted, listed, number, printable
 
 FRAMES_KEPT_SINGLY = 320
@@ -61,6 +61,9 @@ class Recorder:
         for reading in step.readings:
             if isinstance(reading, Phase):
                 self._phase, self._new_stage = reading, self._new_stage or reading.opens
+            elif isinstance(reading, Withdrawn):
+                self._readings.pop(reading.key, None)
+                self._unkept.discard(reading.key)
             elif isinstance(reading, Scalar | PerArm | Gauge | Active | Chosen | Estimate):
                 self._readings[reading.key] = reading
                 self._unkept.add(reading.key)
@@ -87,6 +90,8 @@ class Recorder:
         second_batch = last and ledger.batches > last.batch > self._batches_before_stage
         if last and (self._new_stage or second_batch or not last.index):
             self._stage += 1
+            if self._phase is last.phase:  # the algorithm names no phases, so the step's key serves
+                self._phase = Phase(str(step.key))
             self._batches_before_stage, self._active_before_stage = last.batch, self._active
         self._new_stage = False
 

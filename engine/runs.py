@@ -1,5 +1,6 @@
 """Algorithm + instance + seed → steps. Watched, they become frames; in bulk, only the ledger is read."""
 
+import random
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -79,6 +80,9 @@ class Play:
 
     def _steps(self, watched: bool) -> Iterator[Step]:
         ledger, idle, t = self.ledger, 0, 0
+        if self.about.file:  # students reach for these, and the same seed must still give the same run
+            random.seed(self.seed)
+            np.random.seed(self.seed % 2**32)
         steps = self.algorithm.play(Bandit(ledger, self.seed, self.about.name, watched))
         frame = steps.gi_frame if isinstance(steps, GeneratorType) else None
         for step in steps:

@@ -8,6 +8,8 @@ from collections.abc import Generator, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias, TypeVar
 
+import numpy as np
+
 from .arrays import Floats, Mask
 from .wording import told_apart
 
@@ -67,6 +69,21 @@ class PerArm(Measured):
 
     values: Floats | None = None
     inputs: Inputs = field(default_factory=dict)
+
+    def inputs_of(self, arm: int) -> Inputs:
+        def own(value: Any) -> Any:
+            if isinstance(value, InnerProduct):
+                return InnerProduct(value.rows[arm], value.vector)
+            return value[arm] if np.ndim(value) else value
+
+        return {name: own(value) for name, value in self.inputs.items()}
+
+    def least(self, quantity: Quantity, threshold: Scalar) -> "tuple[Gauge, int]":
+        """The test that even the smallest value clears the threshold, and the arm that has it."""
+        assert self.values is not None
+        values = np.where(np.isnan(self.values), np.inf, self.values)
+        arm = int(values.argmin())
+        return Gauge(quantity, values.item(arm), threshold, inputs=self.inputs_of(arm)), arm
 
 
 @dataclass(slots=True)
@@ -130,7 +147,13 @@ class Phase:
     key = "phase"
 
 
-Reading: TypeAlias = "Scalar | PerArm | Gauge | Active | Chosen | Phase | Estimate"
+class Withdrawn(NamedTuple):
+    """Takes the reading with this key off the screen."""
+
+    key: str
+
+
+Reading: TypeAlias = "Scalar | PerArm | Gauge | Active | Chosen | Phase | Estimate | Withdrawn"
 
 
 class Step:

@@ -100,8 +100,8 @@ def arm_table(
 
 def _marks(frame: Frame, arm: int, look: Look) -> Text:
     palette = look.palette
-    if frame.chosen:
-        state = ("▶", palette.accent) if arm == frame.chosen.arm else (" ", "")
+    if frame.chosen and arm == frame.chosen.arm:
+        state = ("▶", palette.accent)
     elif frame.active is None or frame.active[arm]:
         state = (" " if frame.active is None else "●", palette.holds)
     else:

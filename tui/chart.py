@@ -69,7 +69,7 @@ def draw(
 
     for place in axes[0].place(np.array(verticals, float)).tolist():
         if 0 < place <= 1:
-            figure.line(place, "vertical", style="dotted")
+            figure.line(place, orientation=1, style="dotted")
     for one in series:
         x, y = _drawable(axes[0].place(one.x), axes[1].place(one.y), one.joined, width, height)
         if len(x):

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from itertools import groupby
 from typing import IO, Any
 
+from ..engine.arrays import pickled
 from ..engine.errors import BanditscopeError
 from .jobs import Failed
 
@@ -53,9 +54,9 @@ class Child:
             for ticket, entries in groupby(waiting, lambda entry: entry[0]):
                 items = [item for _, item in entries]
                 try:
-                    message = pickle.dumps((ticket, [item for item in items if item is not END], items[-1] is END))
+                    message = pickled((ticket, [item for item in items if item is not END], items[-1] is END))
                 except Exception as error:
-                    message = pickle.dumps((ticket, [Failed(None, f"A step must hold plain data: {error}")], True))
+                    message = pickled((ticket, [Failed(None, f"A step must hold plain data: {error}")], True))
                 replies.write(message)
             replies.flush()
             time.sleep(SECONDS_BETWEEN_MESSAGES)

@@ -107,6 +107,13 @@ def design(**options: Any) -> int:
     return _run("design", options)
 
 
+@cli.command()
+@click.argument("file", metavar="FILE.toml|FILE.py")
+def new(**options: Any) -> int:
+    """Write a scenario or an algorithm to start from."""
+    return _run("new", options)
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     # These matrices are small, and BLAS threads only slow them down.
     for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"):

@@ -15,6 +15,7 @@ from typing import IO, Any
 
 from textual.message_pump import MessagePump
 
+from ..engine.arrays import pickled
 from .jobs import Failed
 
 Job = Callable[..., Iterator[Any]]
@@ -94,7 +95,7 @@ class ChildFeed:
         assert self._child
         assert self._child.stdin
         self._ticket += 1
-        self._writer.submit(_write, self._child.stdin, pickle.dumps((self._ticket, job, arguments)))
+        self._writer.submit(_write, self._child.stdin, pickled((self._ticket, job, arguments)))
 
     def _read(self, child: "subprocess.Popen[bytes]") -> None:
         assert child.stdout

@@ -71,7 +71,7 @@ class Session:
             return Status("c*", 0.0, seconds, False)
         share = self.view.run.frames[-1].t / scenario.horizon if slot == self.view.slot else self._share
         choice = scenario.algorithms[slot]
-        compiled = not choice.is_file and (scenario.instance.changing or choice.build()[1].compiled)
+        compiled = not choice.is_file and choice.build()[1].compiles_on(scenario.instance.changing)
         return Status(scenario.labels[slot], share, seconds, compiled and not share)
 
     def open(

@@ -11,6 +11,16 @@ ALGORITHMS = {
     "phase-wise-ucb": ("phase_wise_ucb", "PhaseWiseUcb"),
     "phased-elimination": ("phased_elimination", "PhasedElimination"),
     "rs-oful": ("rs_oful", "RsOful"),
+    "linear-eliminator": ("linear_eliminator", "LinearEliminator"),
+    "base": ("base", "Base"),
+    "batched-thompson": ("batched_thompson", "BatchedThompson"),
+    "linucb": ("linucb", "LinUcb"),
+    "oful": ("oful", "Oful"),
+    "lints": ("lints", "LinTs"),
+    "suplinucb": ("suplinucb", "SupLinUcb"),
+    "endoa": ("endoa", "EndOa"),
+    "ids": ("ids", "Ids"),
+    "ossb": ("ossb", "Ossb"),
 }
 
 

@@ -14,6 +14,7 @@ from ..rounding import MOST_PULLS
 from ..steps import Gauge, Phase, Scalar, Step
 from . import phase_quantities as quantities
 from . import phases
+from .radii import given_radius, radius_inputs
 
 UNTESTED = (
     Gauge(quantities.DETERMINANT, note="tested once a plan is made"),
@@ -115,10 +116,10 @@ class ApUcb:
 
     def _wide_radius(self, bandit: Bandit, penalty: float) -> Scalar:
         if self.beta is not None:
-            return phases.given_radius(quantities.GIVEN_WIDE_RADIUS, bandit, self.beta)
+            return given_radius(quantities.GIVEN_WIDE_RADIUS, bandit, self.beta)
         spread = math.sqrt(3 * bandit.dimension * math.log(bandit.horizon**2))
         radius = bandit.noise * spread + math.sqrt(penalty) * bandit.norm_bound
-        return Scalar(quantities.WIDE_RADIUS, radius, phases.radius_inputs(bandit, penalty))
+        return Scalar(quantities.WIDE_RADIUS, radius, radius_inputs(bandit, penalty))
 
     def _lemma_limits(self, bandit: Bandit, penalty: float) -> tuple[Scalar, Scalar]:
         d = bandit.dimension

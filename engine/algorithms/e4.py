@@ -180,11 +180,7 @@ class E4:
 
     def _test(self, bandit: Bandit, fit: Estimate, leader: int, beta: Scalar, counts: Ints) -> Steps[Mask]:
         terms = fit.evidence(leader)
-        assert terms.values is not None
-        values = np.where(np.isnan(terms.values), np.inf, terms.values)
-        rival = int(values.argmin())
-        inputs = {name: value[rival] if np.ndim(value) else value for name, value in terms.inputs.items()}
-        z = Gauge(Z, values.item(rival), beta, inputs=inputs)
+        z, rival = terms.least(Z, beta)
         tests = [z, _eigenvalue_condition(bandit, counts)] if self.eigenvalue else [z]
 
         stop = all(test.holds for test in tests)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, squared_norms
 from ..ridge import Ridge
 from ..rounding import EQUAL
 from .compiler import kernel
@@ -27,6 +27,12 @@ class Model(NamedTuple):
     def of(cls, fit: Ridge, n_arms: int) -> "Model":
         per_arm, scratch = np.zeros((3, n_arms)), np.zeros((2, len(fit.theta)))
         return cls(fit.theta.copy(), fit.root.T.copy(), np.array([fit.log_growth]), *per_arm, *scratch)
+
+    @classmethod
+    def rating(cls, fit: Ridge, arms: Floats) -> "Model":
+        model = cls.of(fit, len(arms))
+        model.means[:], model.variances[:] = arms @ fit.theta, squared_norms(arms @ fit.root)
+        return model
 
     def snapshot(self) -> Ridge:
         return Ridge(self.theta.copy(), self.factor.T.copy(), self.log_growth.item())

@@ -7,20 +7,12 @@ import numpy as np
 from ..arrays import Floats
 from ..bandit import Bandit
 from ..ridge import Ridge
-from ..steps import Gauge, Phase, Quantity, Reading, Scalar, Step, Steps
+from ..steps import Gauge, Phase, Reading, Scalar, Step, Steps
 from . import phase_quantities as quantities
 from .plans import Plan, new_plan
+from .radii import given_radius, radius_inputs
 
 HISTORY_POINTS = 60
-
-
-def given_radius(quantity: Quantity, bandit: Bandit, factor: float) -> Scalar:
-    return Scalar(quantity, bandit.noise * factor, {"noise": bandit.noise, "factor": factor})
-
-
-def radius_inputs(bandit: Bandit, penalty: float) -> dict[str, float]:
-    sizes = {"K": bandit.n_arms, "d": bandit.dimension, "T": bandit.horizon}
-    return {"noise": bandit.noise, "ridge": penalty, "S": bandit.norm_bound, **sizes}
 
 
 def tight_radius(bandit: Bandit, penalty: float, alpha: float | None) -> Scalar:

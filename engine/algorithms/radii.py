@@ -1,11 +1,20 @@
-"""OFUL's confidence radius, for Python and for the compiled loop alike."""
+"""Confidence radii that several algorithms share."""
 
 import math
 
 from .. import glossary
 from ..bandit import Bandit
-from ..steps import Scalar
+from ..steps import Quantity, Scalar
 from .compiler import kernel
+
+
+def given_radius(quantity: Quantity, bandit: Bandit, factor: float) -> Scalar:
+    return Scalar(quantity, bandit.noise * factor, {"noise": bandit.noise, "factor": factor})
+
+
+def radius_inputs(bandit: Bandit, penalty: float) -> dict[str, float]:
+    sizes = {"K": bandit.n_arms, "d": bandit.dimension, "T": bandit.horizon}
+    return {"noise": bandit.noise, "ridge": penalty, "S": bandit.norm_bound, **sizes}
 
 
 @kernel
@@ -17,5 +26,4 @@ def oful_radius(noise: float, log_growth: float, log_confidence: float, prior_te
 def oful_reading(bandit: Bandit, penalty: float, log_growth: float) -> Scalar:
     prior_term = math.sqrt(penalty) * bandit.norm_bound
     radius = oful_radius(bandit.noise, log_growth, math.log(bandit.horizon), prior_term)
-    inputs = {"noise": bandit.noise, "T": bandit.horizon, "ridge": penalty, "S": bandit.norm_bound}
-    return Scalar(glossary.OFUL_RADIUS, radius, {**inputs, "log_growth": log_growth})
+    return Scalar(glossary.OFUL_RADIUS, radius, {**radius_inputs(bandit, penalty), "log_growth": log_growth})

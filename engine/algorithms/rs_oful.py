@@ -13,7 +13,7 @@ from ..ridge import Ridge, penalty_for
 from ..steps import Gauge, Scalar, Step
 from . import phases
 from .phase_quantities import GROWTH, TABLE_RADIUS
-from .radii import oful_reading
+from .radii import given_radius, oful_reading
 
 ABOUT = About(
     name="rs-oful",
@@ -62,7 +62,7 @@ class RsOful:
 
     def _radius(self, bandit: Bandit, fit: Ridge, penalty: float) -> Scalar:
         if not isinstance(self.radius, str):
-            return phases.given_radius(glossary.GIVEN_RADIUS, bandit, self.radius)
+            return given_radius(glossary.GIVEN_RADIUS, bandit, self.radius)
         if self.radius == "oful":
             return oful_reading(bandit, penalty, fit.log_growth)
         d, t = bandit.dimension, bandit.t + 1

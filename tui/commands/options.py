@@ -23,12 +23,11 @@ def scenario_from(
     **instance_options: Any,
 ) -> Scenario:
     loaded = load_scenario(scenario, instance_fields(**instance_options))
-    changed = loaded.changed(
+    return loaded.changed(
         horizon=None if horizon is None else typed_value(horizon),
         seed=None if seed is None else typed_value(seed),
         algorithms=algorithms,
     )
-    return changed
 
 
 def say_what_was_read(report: str) -> None:

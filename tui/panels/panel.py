@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from textwrap import wrap
-from typing import ClassVar, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from rich.segment import Segment
 from rich.text import Text
@@ -56,7 +56,7 @@ class Lines(Widget, Generic[Shown]):
 
 
 class Panel(Lines[View]):
-    HELP: ClassVar[str] = ""
+    """Its `HELP` says how to read it."""
 
     @dataclass
     class NumberClicked(Message):

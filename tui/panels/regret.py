@@ -17,8 +17,8 @@ MOST_BOUNDARY_LINES = 10
 class Regret(Panel):
     HELP = (
         "Regret is the reward lost to not always pulling the best arm; only the simulator knows it. Each curve "
-        "ends in the digit that switches to its algorithm. ┊ ends a batch, as does a tick along the top. As T grows, no algorithm that works on "
-        "every instance can stay below c*·log t; at a given T one may."
+        "ends in the digit that switches to its algorithm. ┊ ends a batch, as does a tick along the top. As T grows, "
+        "no algorithm that works on every instance can stay below c*·log t; at a given T one may."
     )
 
     def watch_view(self, view: View) -> None:

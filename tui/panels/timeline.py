@@ -44,6 +44,7 @@ class Timeline(Panel):
         ends = [list(frames)[-1] for _, frames in groupby(view.past, lambda frame: frame.stage)]
         names = [_name(frame, before) for frame, before in zip(ends, [ends[0], *ends], strict=False)]
         kinds = list(dict.fromkeys(frame.phase.label for frame in ends[1:] if frame.phase.is_batch))
+        letters = _letters(kinds)
 
         # The latest chips keep their names for as long as all the others fit beside them as letters.
         named, used = 1, len(names[-1]) + 2 + len(ends) - 1
@@ -57,7 +58,7 @@ class Timeline(Panel):
             label, is_batch = frame.phase.label, frame.phase.is_batch
             colour = palette.curve(kinds.index(label)) if is_batch else palette.muted
             style = f"bold {palette.background} on {colour}" if frame is ends[-1] else f"{colour} on {palette.surface}"
-            letter = (printable(label)[:1] or "·") if is_batch else "×" if place else "·"
+            letter = letters[label] if is_batch else "×" if place else "·"
             if place > first_named or place == first_named > 0:
                 line.append(" ")
             chip = f" {view.look.spell(names[place])} " if place >= first_named else letter
@@ -88,3 +89,12 @@ def _name(frame: Frame, before: Frame) -> str:
     if not frame.phase.is_batch:
         return f"× {label}" if frame.stage else label
     return f"{number(max(frame.batch, before.batch + 1))} {label}".strip()
+
+
+def _letters(labels: list[str]) -> dict[str, str]:
+    """A letter for each kind of phase, so that colour is not all that tells them apart."""
+    letters: dict[str, str] = {}
+    for label in labels:
+        options = [label[:1], label[:1].upper(), *label[1:]]
+        letters[label] = next((o for o in options if o.isalnum() and o.isascii() and o not in letters.values()), "·")
+    return letters

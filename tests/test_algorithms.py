@@ -1,0 +1,75 @@
+"""What must hold for all algorithms alike."""
+
+import numpy as np
+import pytest
+from helpers import DEMO, driving, play, random_instance
+
+from banditscope.engine import BanditscopeError, load_scenario, run
+from banditscope.engine.algorithms import ALGORITHMS, algorithm_class
+from banditscope.engine.scenario import bundled_names
+
+EACH = pytest.mark.parametrize("algorithm", ALGORITHMS)
+
+
+@EACH
+def test_runs_to_exactly_t_on_every_bundled_scenario_that_suits(algorithm):
+    for name in bundled_names():
+        scenario = load_scenario(name).changed(algorithms=[algorithm])
+        if scenario.instance.changing and not algorithm_class(algorithm).about.takes_contexts:
+            with pytest.raises(BanditscopeError, match="needs a fixed set of arms"):
+                scenario.play(0)
+            continue
+        if algorithm == "phase-wise-ucb":
+            scenario = scenario.changed(horizon=3000)
+        ledger, instance = scenario.play(0).finish(), scenario.instance
+        assert ledger.pulls.sum() == ledger.t == scenario.horizon
+        if not instance.changing:
+            means = instance.arm_set.features @ instance.theta
+            assert ledger.regret == pytest.approx(ledger.pulls @ (means.max() - means))
+
+
+@EACH
+def test_stepping_in_pieces_gives_the_same_run_as_one_bulk_call(algorithm):
+    horizon = 3000 if algorithm == "phase-wise-ucb" else 40_000
+    instances = [random_instance(1), load_scenario(DEMO).instance]
+    if algorithm_class(algorithm).about.takes_contexts:
+        instances += [load_scenario(name).instance for name in ("chu", "random-contexts")]
+    for instance in instances:
+        stepped, bulk = (
+            run(instance, algorithm, horizon=horizon, seed=3),
+            play(algorithm, instance, horizon, 3).finish(),
+        )
+        assert (stepped.pulls[-1].tolist(), stepped.batches) == (bulk.pulls.tolist(), bulk.batches)
+        assert stepped.regret[-1] == pytest.approx(bulk.regret)
+        assert len(stepped.frames) < 450
+
+
+@EACH
+def test_a_run_follows_the_seed_and_nothing_else(algorithm):
+    def story(text, seed):
+        return [(frame.say, repr(frame.columns)) for frame in run(DEMO, text, horizon=2000, seed=seed).frames[:30]]
+
+    assert story(algorithm, 0) == story(f"{algorithm}:label=other", 0)
+    assert story(algorithm, 0) != story(algorithm, 1)
+
+
+@EACH
+def test_replays(cli, algorithm):
+    *frames, summary = cli(DEMO, "-a", algorithm, "--horizon", 500, "--replay", "--format", "jsonl").lines
+    assert summary["summary"]["t"] == sum(frames[-1]["pulls"]) == 500
+    assert any(frame["gauges"] for frame in frames)
+    assert np.diff([frame["regret"] for frame in frames]).min() >= 0
+    assert "Summary" in cli(DEMO, "-a", algorithm, "--horizon", 30, "--replay").out
+
+
+@EACH
+async def test_steps_forwards_and_back_in_the_app(algorithm):
+    async with driving(load_scenario(DEMO).changed(algorithms=[algorithm], horizon=2000), (80, 24)) as app:
+        await app.press("right")
+        first = app.text
+        await app.press("right", "left")
+        assert app.text == first
+        await app.press("end")
+        assert "t = 2,000" in app.text
+        assert app.view.frame.say in app.prose
+        assert app.view.frame.line is not None
