@@ -9,7 +9,7 @@ from typing import Any
 from .about import About, Algorithm
 from .algorithms import algorithm_class
 from .errors import BanditscopeError
-from .parameters import assignment, build, split_values, typed_value, value_text
+from .parameters import assignment, build, parameters_of, split_values, typed_value, value_text
 from .user_code import describe, faults_of, load_class
 from .wording import printable
 
@@ -44,6 +44,12 @@ class Choice:
         if self.label:
             return self.label
         return printable(Path(self.name).stem) if self.is_file else algorithm_class(self.name).about.title
+
+    @property
+    def unusual_parameters(self) -> dict[str, Any]:
+        """Those that are not the defaults anyway, as far as can be told without loading a file."""
+        known = {} if self.is_file else parameters_of(algorithm_class(self.name))
+        return {key: value for key, value in self.parameters.items() if key not in known or known[key].default != value}
 
     def text(self) -> str:
         """What `parse` reads back as this choice."""

@@ -36,7 +36,8 @@ class ContextArray:
     def block(self, start: int, stop: int) -> Floats:
         period = len(self._contexts)
         offset = start % period
-        return _joined([self._contexts] * -(-(offset + stop - start or 1) // period))[offset : offset + stop - start]
+        end = offset + stop - start
+        return (self._contexts if end <= period else _joined([self._contexts] * (end // period + 1)))[offset:end]
 
 
 class RandomUnitVectors:

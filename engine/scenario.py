@@ -73,7 +73,7 @@ class Scenario:
         labels = []
         for choice in self.algorithms:
             namesakes = [other.parameters for other in self.algorithms if other.title == choice.title]
-            own = {k: v for k, v in choice.parameters.items() if any(other.get(k) != v for other in namesakes)}
+            own = {k: v for k, v in choice.unusual_parameters.items() if any(other.get(k) != v for other in namesakes)}
             labels.append(f"{choice.title} {printable(settings_text(own))}".strip())
         uses = Counter(labels)
         return tuple(label if uses[label] == 1 else f"{label} ({slot + 1})" for slot, label in enumerate(labels))

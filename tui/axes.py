@@ -1,6 +1,7 @@
 """Axes with round ticks, linear or logarithmic."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ class Axis(NamedTuple):
     low: float
     high: float
     log: bool = False
+    names: Sequence[str] = ()  # of the values 0, 1, 2, ..., which are then the ticks
 
     @classmethod
     def around(cls, values: Floats, log: bool = False, decades: int = 30) -> "Axis":
@@ -31,11 +33,16 @@ class Axis(NamedTuple):
             return (np.log(np.maximum(values, 1e-300)) - math.log(self.low)) / math.log(self.high / self.low)
         return (values - self.low) / (self.high - self.low)
 
+    def value_at(self, places: Floats) -> Floats:
+        return self.low * (self.high / self.low) ** places if self.log else self.low + places * (self.high - self.low)
+
     def spread(self, count: int) -> Floats:
-        return (np.geomspace if self.log else np.linspace)(self.low, self.high, count)
+        return self.value_at(np.linspace(0, 1, count))
 
     def ticks(self, most: int) -> list[float]:
         most = max(most, 2)
+        if self.names:
+            return list(range(len(self.names)))
         if self.log:
             first, last = math.ceil(math.log10(self.low) - 1e-9), math.floor(math.log10(self.high) + 1e-9)
             powers = range(first, last + 1, max(math.ceil((last - first + 1) / most), 1))

@@ -65,7 +65,9 @@ def draw(
     for name, axis, most in zip("xy", axes, (width // 9, (height + 1) // 2), strict=True):
         values = axis.ticks(min(most, 7)) if ticks else []
         places = np.clip(axis.place(np.array(values)), 0, 1).tolist()
-        figure.ruler(name).lim(0, 1).ticks(places, [tick_label(value) for value in values])
+        figure.ruler(name).lim(0, 1).ticks(
+            places, [axis.names[int(v)][:12] if axis.names else tick_label(v) for v in values]
+        )
 
     for place in axes[0].place(np.array(verticals, float)).tolist():
         if 0 < place <= 1:
@@ -75,12 +77,21 @@ def draw(
         if len(x):
             signal = figure.signal(x.tolist(), y.tolist(), marker=plotext.marker(one.marker, pixel(one.style)))
             figure.draw(signal.lines(one.joined))
+    taken: set[tuple[int, int]] = set()
+    columns, rows = width - 5 * ticks - 1, height - 2 * ticks - 1
     for label in labels:
-        x, y = (float(axis.place(np.array(value))) for axis, value in zip(axes, label[:2], strict=True))
-        if np.isfinite([x, y]).all():
+        place = np.array([axis.place(np.array(value)) for axis, value in zip(axes, label[:2], strict=True)])
+        if np.isfinite(place).all():
+            x, y = np.clip(place, 0, 1).tolist()
+            last = columns - len(label.text) + 1
+            column, row = min(round(x * columns), last), round(y * rows)
+            # Labels that would cover each other stand side by side.
+            cells = range(-1, len(label.text) + 1)
+            while column > 1 and any((column + cell, row) in taken for cell in cells):
+                column -= 1
+            taken.update((column + cell, row) for cell in cells[1:-1])
             text = plotext.colorize(label.text, pixel(label.style))
-            side = "right" if x > 1 - (len(label.text) + 1) / width else "left"
-            figure.draw(figure.text(min(max(x, 0), 1), min(max(y, 0), 1), text, alignment=side))
+            figure.draw(figure.text(max(column, 0) / columns, row / rows, text))
     return [_restyled(line, styles, frame_style) for line in figure.build().string().splitlines()[:height]]
 
 

@@ -1,9 +1,13 @@
 """The command line. It parses first and imports after, so that --help and mistakes are answered at once."""
 
+import atexit
 import contextlib
+import gc
 import io
 import os
+import signal
 import sys
+import threading
 from collections.abc import Callable, Sequence
 from importlib import import_module
 from typing import Any
@@ -49,6 +53,17 @@ run_options = _together(
     click.option("--seed", metavar="N", help="Default: the scenario's, else 0."),
     click.option("--horizon", metavar="T", help="The number of rounds, such as 1e6."),
     instance_options,
+)
+workers_option = click.option("--workers", type=int, metavar="N", help="Processes at most. Default: one a core.")
+figure_option = click.option("--figure", metavar="FILE", help="Also write a .png, .svg or .pdf.")
+study_options = _together(
+    run_options,
+    click.option("--runs", default="100", metavar="N", help="Run i has seed --seed + i. Default: 100."),
+    workers_option,
+    click.option("--statistic", type=click.Choice(["mean", "median"]), default="mean", help="What the plots show."),
+    _formats("table", "json", "csv"),
+    figure_option,
+    click.option("--curves", metavar="FILE", help="Also write the curves as CSV."),
 )
 look_options = _together(
     click.option("--theme", type=click.Choice(["dark", "light"]), default="dark", help="The app's colours."),
@@ -108,6 +123,39 @@ def design(**options: Any) -> int:
 
 
 @cli.command()
+@click.argument("scenario")
+@study_options
+def compare(**options: Any) -> int:
+    """Compare algorithms over many seeds."""
+    return _run("compare", options)
+
+
+@cli.command()
+@click.argument("scenario")
+@click.option(
+    "--vary",
+    multiple=True,
+    required=True,
+    metavar="KEY=V1,V2,...",
+    help="horizon, an instance field or a parameter. Repeat it for a grid.",
+)
+@study_options
+def sweep(**options: Any) -> int:
+    """Compare algorithms over a grid of values."""
+    return _run("sweep", options)
+
+
+@cli.command()
+@click.argument("paper", type=click.Choice(["e4", "ap-ucb"]), required=False)
+@workers_option
+@_formats("text", "json")
+@figure_option
+def reproduce(**options: Any) -> int:
+    """Redo the papers' experiments, and judge each claim."""
+    return _run("reproduce", options)
+
+
+@cli.command()
 @click.argument("file", metavar="FILE.toml|FILE.py")
 def new(**options: Any) -> int:
     """Write a scenario or an algorithm to start from."""
@@ -121,6 +169,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors=SPELL_ERRORS)
+    atexit.register(gc.freeze)  # or the last collection, over all that numba made, delays the prompt
+    sys.unraisablehook = _repeat_a_swallowed_ctrl_c
     try:
         status = cli.main(arguments, "banditscope", standalone_mode=False)
         sys.stdout.flush()
@@ -140,6 +190,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if not isinstance(error, BanditscopeError):
             raise
         return _refuse(str(error))
+
+
+def _repeat_a_swallowed_ctrl_c(unraisable: Any) -> None:
+    """While numba compiles, Ctrl-C can land in a callback from LLVM, where Python would print and drop it."""
+    if unraisable.exc_type is KeyboardInterrupt:
+        threading.Timer(0.02, signal.raise_signal, [signal.SIGINT]).start()
+    else:
+        sys.__unraisablehook__(unraisable)
 
 
 def _refuse(message: str) -> int:

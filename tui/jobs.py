@@ -3,6 +3,7 @@
 A job yields results, and between them None or the share done, so that it can be paused or dropped.
 """
 
+import time
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -39,6 +40,18 @@ def record(scenario: Scenario, slots: Sequence[int], watched: int) -> Iterator[A
             yield Finished(slot, Curve.through([*play.ledger.knots, play.ledger.now]))
         except BanditscopeError as error:
             yield Failed(slot, str(error))
+
+
+def compare(scenario: Scenario, runs: int) -> Iterator[Any]:
+    """The summaries so far, a few times a second."""
+    from ..engine.studies.study import Study
+    from ..engine.studies.workers import Workers
+
+    study, shown = Study([scenario], runs, Workers(1)), time.monotonic()
+    for share in study.work(in_turns=True):
+        if share == 1 or time.monotonic() > shown + 0.3:
+            yield study.summaries()
+            shown = time.monotonic()
 
 
 def is_light(scenario: Scenario, slot: int) -> bool:

@@ -29,6 +29,7 @@ KEYS = (
     Key("minus", "-", "speed(-1)", "Play slower"),
     Key("p", "p", "other_paper", "Switch between the two papers' demos", "other paper"),
     Key("a", "a", "pick_algorithm", "Pick an algorithm; 1 to 9 switch among those on the plot", "algorithm"),
+    Key("c", "c", "compare", "Compare the algorithms over many seeds", "compare"),
     Key("o", "o", "open_scenario", "Open a scenario or a file", "open"),
     Key("n", "n", "new_seed", "Run again with the next seed", "seed"),
     Key("l", "l", "toggle('log_time')", "Plot regret against log time"),

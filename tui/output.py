@@ -2,17 +2,19 @@
 
 import contextlib
 import sys
-import time
+import threading
 from collections.abc import Callable, Generator
 from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+from .look import TERMINAL, Look
+
 if TYPE_CHECKING:
     from rich.console import Console
 
 PATIENCE_SECONDS = 0.5
-PIPED_WIDTH = 100
+PIPED_WIDTH = 120
 
 
 def console() -> "Console":
@@ -32,23 +34,27 @@ def _plain(value: Any) -> Any:
     return value.tolist()
 
 
+def printed_look() -> Look:
+    return Look(TERMINAL, ascii=not sys.stdout.encoding.lower().startswith("utf"))
+
+
 @contextlib.contextmanager
 def progress(description: str) -> Generator[Callable[[float], None]]:
     """Yields a function that takes the share done. A bar appears only on a terminal, and only for long work."""
-    started = time.monotonic()
-    with contextlib.ExitStack() as stack:
-        bar = None
+    if not sys.stderr.isatty():
+        yield lambda share: None
+        return
+    from rich.console import Console
+    from rich.markup import escape
+    from rich.progress import Progress, TimeElapsedColumn
 
-        def report(share: float) -> None:
-            nonlocal bar
-            if bar is None and time.monotonic() - started > PATIENCE_SECONDS and sys.stderr.isatty():
-                from rich.console import Console
-                from rich.markup import escape
-                from rich.progress import Progress
-
-                bar = stack.enter_context(Progress(console=Console(stderr=True), transient=True, redirect_stdout=False))
-                bar.add_task(escape(description), total=1.0)
-            if bar:
-                bar.update(bar.task_ids[0], completed=share)
-
-        yield report
+    columns = (*Progress.get_default_columns()[:3], TimeElapsedColumn())
+    bar = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
+    task, delay = bar.add_task(escape(description), total=1.0), threading.Timer(PATIENCE_SECONDS, bar.start)
+    delay.start()
+    try:
+        yield lambda share: bar.update(task, completed=share)
+    finally:
+        delay.cancel()
+        delay.join()
+        bar.stop()

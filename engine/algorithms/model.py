@@ -25,8 +25,9 @@ class Model(NamedTuple):
 
     @classmethod
     def of(cls, fit: Ridge, n_arms: int) -> "Model":
-        per_arm, scratch = np.zeros((3, n_arms)), np.zeros((2, len(fit.theta)))
-        return cls(fit.theta.copy(), fit.root.T.copy(), np.array([fit.log_growth]), *per_arm, *scratch)
+        theta, zeros = fit.theta.copy(), np.zeros
+        per_arm, scratch = (zeros(n_arms), zeros(n_arms), zeros(n_arms)), (zeros(len(theta)), zeros(len(theta)))
+        return cls(theta, fit.root.T.copy(), np.array([fit.log_growth]), *per_arm, *scratch)
 
     @classmethod
     def rating(cls, fit: Ridge, arms: Floats) -> "Model":

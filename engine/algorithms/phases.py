@@ -28,13 +28,15 @@ def plan_by_trace(
     bandit: Bandit, fit: Ridge, radius: Scalar, penalty: float, factor: float, reach: int, *readings: Reading
 ) -> Steps[Plan]:
     """Choose by `fit` until trace(old⁻¹·new) passes A·d, where new = λI + Σ xx' over the plan."""
-    limit = Scalar(quantities.TRACE_LIMIT, factor * bandit.dimension, {"A": factor, "d": bandit.dimension})
     start = penalty * float(np.vdot(fit.root, fit.root))
     plan = new_plan(bandit, fit, radius.value, reach)
-    plan.extend_to_variance(limit.value - start)
+    plan.extend_to_variance(factor * bandit.dimension - start)
+    if not bandit.watched:
+        return plan
 
+    limit = Scalar(quantities.TRACE_LIMIT, factor * bandit.dimension, {"A": factor, "d": bandit.dimension})
     inputs = {"start": start, "added": plan.measure}
-    trace = Gauge(quantities.TRACE, start + plan.measure, limit, "<=", _history(bandit, plan, start), inputs)
+    trace = Gauge(quantities.TRACE, start + plan.measure, limit, "<=", _history(plan, start), inputs)
     yield Step(
         "plan",
         "With the tight radius {radius} and no new rewards, "
@@ -58,10 +60,12 @@ def plan_by_growth(bandit: Bandit, fit: Ridge, radius: Scalar, factor: float, la
     """Choose by `fit` until the determinant of all data has grown by `factor`."""
     plan = new_plan(bandit, fit, radius.value, bandit.remaining)
     plan.extend_to_growth(factor)
+    if not bandit.watched:
+        return plan
 
     limit = Scalar(quantities.GROWTH_LIMIT, math.log(factor), {"E": factor})
     inputs = {"log_new": fit.log_growth + plan.measure, "log_old": fit.log_growth}
-    growth = Gauge(quantities.GROWTH, plan.measure, limit, "<=", _history(bandit, plan, 0.0), inputs)
+    growth = Gauge(quantities.GROWTH, plan.measure, limit, "<=", _history(plan, 0.0), inputs)
     choices = "picks arms for {rounds:round}" if bandit.changing else "picks {arm:arm} for {rounds:round}"
     yield Step(
         "adapt",
@@ -84,8 +88,6 @@ def plan_by_growth(bandit: Bandit, fit: Ridge, radius: Scalar, factor: float, la
     return plan
 
 
-def _history(bandit: Bandit, plan: Plan, start: float) -> Floats | None:
-    if not bandit.watched:
-        return None
+def _history(plan: Plan, start: float) -> Floats:
     points = min(plan.length, HISTORY_POINTS) + 1
     return start + plan.measures_after(np.linspace(0, plan.length, points).round().astype(np.int64))

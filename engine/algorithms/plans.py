@@ -58,7 +58,7 @@ class ArmSequence:
         self._bandit, self._fit, self._radius, self._reach = bandit, fit, radius, reach
         self._start, self.length, self.measure = bandit.t, 0, 0.0
         self._arms: Ints = np.empty(0, np.int64)
-        self._measures: list[Floats] = [np.zeros(1)]
+        self._measures: list[Floats] = []
         self._rewards: Floats | None = None
 
     @property
@@ -75,22 +75,23 @@ class ArmSequence:
         bandit, blocks, size = self._bandit, [], first_block
         budget *= 1 + EQUAL
         frozen = Model.of(self._fit, bandit.n_arms)
-        growing = Model.of(self._fit._replace(log_growth=0.0), 0) if by_growth else frozen
+        growing = Model.of(Ridge(self._fit.theta, self._fit.root, 0.0), 0) if by_growth else frozen
         while self.measure <= budget:
             contexts = bandit.look_ahead(min(size, bandit.block_length, self._reach - self.length), self.length)
             if not len(contexts):
                 break
-            arms, measures = np.empty(len(contexts), np.int64), np.full(len(contexts), self.measure)
+            arms, measures = np.empty(len(contexts), np.int64), np.empty(len(contexts))
+            measures[0] = self.measure
             luck = bandit.rng.random(len(contexts))
             rounds = compiled(_choose)(frozen, growing, by_growth, self._radius, budget, contexts, luck, arms, measures)
             blocks.append(arms[:rounds])
             if bandit.watched:
                 self._measures.append(measures[:rounds])
             self.length, self.measure, size = self.length + rounds, measures.item(rounds - 1), 4 * size
-        self._arms = np.concatenate(blocks)
+        self._arms = blocks[0] if len(blocks) == 1 else np.concatenate(blocks)
 
     def measures_after(self, rounds: Ints) -> Floats:
-        return np.concatenate(self._measures)[rounds]
+        return np.concatenate([[0.0], *self._measures])[rounds]
 
     def pull(self) -> None:
         self._rewards = self._bandit.pull_sequence(self._arms)
@@ -105,8 +106,6 @@ class ArmSequence:
         return model.snapshot()
 
     def shown(self) -> tuple[Reading, ...]:
-        if not self._bandit.watched:
-            return ()
         estimate = self._fit.estimate(self._contexts(0, 1)[0], self._bandit.noise, self._radius)
         return estimate, Chosen(self.arm, self._start + 1)
 

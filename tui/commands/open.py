@@ -5,6 +5,7 @@ from typing import Any
 
 from ...engine.errors import BanditscopeError
 from ..look import DARK, LIGHT, Look
+from ..output import printed_look
 from .options import scenario_from
 
 DEFAULT_SCENARIO = "optimism-d2-eps0.2"
@@ -47,7 +48,7 @@ def start_app(theme: str, ascii_only: bool, **opening: Any) -> None:
         raise BanditscopeError("The app needs a terminal. Add --replay to print the steps instead.")
     from ..app import BanditscopeApp
 
-    plain = ascii_only or not sys.stdout.encoding.lower().startswith("utf")
+    plain = ascii_only or printed_look().ascii
     app = BanditscopeApp(look=Look(LIGHT if theme == "light" else DARK, plain), **opening)
     app.run()
     if app.return_code:

@@ -10,8 +10,8 @@ from ...engine.runs import Run
 from ...engine.scenario import Scenario
 from ...engine.wording import counted, listed, number, printable
 from ..captions import facts, tie
-from ..look import TERMINAL, Look
-from ..output import console, print_json, progress
+from ..look import Look
+from ..output import console, print_json, printed_look, progress
 from .options import say_what_was_read
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ def print_replay(scenario: Scenario, output: str, ascii_only: bool) -> None:
         return
     if ascii_only:
         sys.stdout.reconfigure(encoding="ascii", errors=sys.stdout.errors)  # pyright: ignore[reportAttributeAccessIssue]
-    _print_text(scenario, runs, Look(TERMINAL, not sys.stdout.encoding.lower().startswith("utf")))
+    _print_text(scenario, runs, printed_look())
 
 
 def _recorded(scenario: Scenario, slot: int) -> Run:

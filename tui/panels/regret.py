@@ -7,6 +7,7 @@ from ...engine.ledger import Curve
 from ...engine.wording import number
 from .. import chart
 from ..axes import Axis, round_above
+from ..legend import LegendEntry, legend
 from ..view import View
 from .panel import Panel, paragraph
 
@@ -38,7 +39,7 @@ class Regret(Panel):
         ends = np.unique([frame.t for frame in view.past if frame.t])
         few = view.frame.batch <= MOST_BOUNDARY_LINES
         curves = {slot: curve for slot, curve in sorted(view.curves.items()) if slot != view.slot} | {view.slot: own}
-        series, labels, legend = [], [], {}
+        series, labels, named = [], [], {}
         if view.c_star is not None:
             bound = view.c_star * np.log(np.maximum(times, 1))
             series.append(chart.Series(times, bound, palette.truth, joined=False))
@@ -51,18 +52,15 @@ class Regret(Panel):
             series.append(chart.Series(at, regret, colour))
             if now:
                 labels.append(chart.Label(now, regret[-1], str(slot + 1), f"bold {colour}"))
-            legend[slot] = (
-                f"{slot + 1} {view.scenario.labels[slot]}",
-                regret[-1],
-                f"{'bold ' * (slot == view.slot)}{colour}",
-            )
+            name, style = f"{slot + 1} {view.scenario.labels[slot]}", f"{'bold ' * (slot == view.slot)}{colour}"
+            named[slot] = LegendEntry(view.look.spell(name), style, number(regret[-1]))
 
-        entries = [legend[slot] for slot in sorted(legend)]
+        entries = [named[slot] for slot in sorted(named)]
         if view.ghost:
-            entries.append(("━ before", float(view.ghost.sampled(times).regret[-1]), palette.muted))
+            entries.append(LegendEntry("━ before", palette.muted, number(view.ghost.sampled(times).regret[-1])))
         if view.c_star is not None:
-            entries.append(("··· c*·log t", float(series[0].y[-1]), palette.truth))
-        key = _legend([(view.look.spell(name), *rest) for name, *rest in entries], width, height - PLOT_ROWS)  # pyright: ignore[reportArgumentType]
+            entries.append(LegendEntry("··· c*·log t", palette.truth, number(series[0].y[-1])))
+        key = legend(entries, width, most_rows=min(max(height - PLOT_ROWS, 1), 3))
         size = Axis.around(np.concatenate([one.y for one in series]))
         if not few and view.frame.batch < now:
             series.insert(0, chart.Series(ends, np.full(len(ends), size.high), palette.muted, joined=False, marker="╷"))
@@ -71,27 +69,3 @@ class Regret(Panel):
             labels.append(chart.Label(time.spread(5)[1], size.high / 2, hint, palette.muted))
         verticals = ends.tolist() if few else []
         return key + chart.draw(width, height - len(key), (time, size), series, palette.muted, labels, verticals)
-
-
-def _legend(entries: list[tuple[str, float, str]], width: int, spare_rows: int) -> list[Text]:
-    """With each curve's present value if there is room, else names alone, else shortened names."""
-    most_rows = min(max(spare_rows, 1), 3)
-    lines: list[Text] = []
-    for with_values, longest, space in (
-        (True, 40, "   "),
-        (False, 40, "  "),
-        (False, 12, " "),
-        (False, 7, " "),
-    ):
-        lines = [Text()]
-        for name, value, style in entries:
-            entry = Text(name, style)
-            entry.truncate(longest, overflow="ellipsis")
-            if with_values:
-                entry.append(f" {number(value)}")
-            if lines[-1] and lines[-1].cell_len + len(space) + entry.cell_len > width:
-                lines.append(Text())
-            lines[-1].append(space if lines[-1] else "").append_text(entry)
-        if len(lines) <= most_rows:
-            break
-    return lines[:most_rows]

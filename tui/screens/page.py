@@ -20,3 +20,7 @@ class Page(Screen[None]):
         self.too_small.display = width < least_width or height < least_height
         if self.too_small.display:
             self.too_small.update(f"Window too small: it needs {least_width}x{least_height}. {advice}")
+
+    def action_leave(self) -> None:
+        if self.is_current:
+            self.dismiss()

@@ -185,3 +185,14 @@ class Stepper(Page):
 
     def action_help(self) -> None:
         self.app.push_screen(Help(self.view.look, [self.timeline, *self.board.panels.values()], self.view.run.about))
+
+    def action_compare(self) -> None:
+        from .compare import Compare
+
+        scenario = self.view.scenario
+
+        def step_through(slot: int, seed: int) -> None:
+            self.attempt(lambda: self.session.open(scenario.changed(seed=seed), slot, moves.end))
+
+        self._pause()
+        self.app.push_screen(Compare(self.view, step_through))

@@ -1,0 +1,68 @@
+"""A study over a grid of horizons, instance fields or algorithm parameters."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+from typing import Any
+
+from .. import limits
+from ..errors import BanditscopeError, unknown
+from ..parameters import parameters_of
+from ..scenario import Scenario, overlaid
+from .outcomes import Summary
+from .study import Progress, Study
+from .workers import Workers
+
+HORIZON = "horizon"
+
+
+@dataclass(frozen=True)
+class Point:
+    values: dict[str, Any]
+    c_star: float | None
+    summaries: list[Summary]
+
+
+def sweep(
+    scenario: Scenario, grid: Mapping[str, Sequence[Any]], runs: Any, workers: Workers, progress: Progress
+) -> list[Point]:
+    limits.SWEEP_POINTS.check(math.prod(map(len, grid.values())))
+    owners = {key: _owners(scenario, key) for key in grid}
+    settings = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
+    scenarios = [_varied(scenario, values, owners) for values in settings]
+    summaries = iter(Study(scenarios, runs, workers).finish(progress))
+    return [
+        Point(values, varied.instance.c_star, [replace(next(summaries), label=label) for label in scenario.labels])
+        for values, varied in zip(settings, scenarios, strict=True)
+    ]
+
+
+def _owners(scenario: Scenario, key: str) -> dict[int, str]:
+    """The slots whose algorithm has this parameter, each with the parameter's name. None for other keys."""
+    fields = list(parameters_of(scenario.kind))
+    if key == HORIZON or key.partition(".")[0] in fields:
+        return {}
+    owners, known = {}, [HORIZON, *fields]
+    for slot, choice in enumerate(scenario.algorithms):
+        for name in parameters_of(type(choice.build()[0])):
+            known += [name, f"{choice.name}.{name}"]
+            if key in known[-2:]:
+                owners[slot] = name
+    if not owners:
+        raise unknown("key to vary", key, dict.fromkeys(known))
+    if len(names := {scenario.algorithms[slot].name for slot in owners}) > 1 and key != "lambda":
+        raise BanditscopeError(f"{' and '.join(sorted(names))} each have a {key}. Say whose, as in {min(names)}.{key}.")
+    return owners
+
+
+def _varied(scenario: Scenario, values: dict[str, Any], owners: dict[str, dict[int, str]]) -> Scenario:
+    algorithms = [
+        replace(
+            choice,
+            parameters=overlaid(choice.parameters, {owners[k][slot]: values[k] for k in values if slot in owners[k]}),
+        )
+        for slot, choice in enumerate(scenario.algorithms)
+    ]
+    fields = {key: value for key, value in values.items() if not owners[key] and key != HORIZON}
+    return scenario.changed(horizon=values.get(HORIZON), fields=fields, algorithms=algorithms)

@@ -1,0 +1,158 @@
+import csv
+import io
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pytest
+from helpers import DEMO, driving
+
+from banditscope.engine import load_scenario, run
+from banditscope.engine.studies import reproduce_e4, study
+from banditscope.engine.studies.workers import Workers
+
+
+def without_times(printed):
+    return [{k: v for k, v in result.items() if k != "cpu_seconds_per_run"} for result in printed.json["results"]]
+
+
+@pytest.mark.parametrize(("name", "algorithm"), [(DEMO, "e4"), (DEMO, "rs-oful"), ("chu", "ap-ucb"), ("chu", "linucb")])
+def test_run_i_is_the_run_that_its_seed_replays(cli, name, algorithm):
+    result = cli("compare", name, "-a", algorithm, "--runs", 9, "--seed", 40, "--format", "json").json["results"][0]
+    runs = [run(name, algorithm, seed=seed) for seed in range(40, 49)]
+    regrets = np.array([one.regret[-1] for one in runs])
+    q1, median, q3 = np.sort(regrets)[[2, 4, 6]]
+    expected = {"mean": regrets.mean(), "se": regrets.std(ddof=1) / 3, "median": median, "q1": q1, "q3": q3}
+    assert {key: result["regret"][key] for key in expected} == pytest.approx(expected)
+    assert result["batches"]["mean"] == pytest.approx(np.mean([one.batches for one in runs]))
+    assert regrets[result["seeds"]["worst"] - 40] == pytest.approx(regrets.max())
+
+
+def test_results_depend_neither_on_workers_nor_on_the_rest_of_the_list(cli, folder, monkeypatch):
+    cli("new", "mine.py")
+    shared, submit = set(), Workers.submit
+    monkeypatch.setattr(study, "WORTH_WORKERS_SECONDS", 0)
+    monkeypatch.setattr(Workers, "submit", lambda self, *task: shared.add(self.count) or submit(self, *task))
+    common = ("compare", DEMO, "--runs", 30, "--format", "json", "-a", "e4", "-a", "mine.py")
+    alone = without_times(cli(*common, "--workers", 1))
+    assert without_times(cli(*common, "--workers", 3)) == alone
+    assert without_times(cli(*common[:2], "-a", "base", *common[2:], "--workers", 1))[1:] == alone
+    assert shared == {2}
+
+
+def test_a_short_job_starts_no_workers_and_one_run_has_no_error(cli, monkeypatch):
+    monkeypatch.setattr(Workers, "submit", pytest.fail)
+    assert cli("compare", DEMO, "--runs", 1, "--format", "json").json["results"][0]["regret"]["se"] is None
+    assert "mean ± s.e." in cli("compare", DEMO, "--runs", 1, "--set", "theta=[0,0]").out
+
+
+@pytest.mark.parametrize(("suffix", "start"), [("png", b"\x89PNG"), ("svg", b"<?xml"), ("pdf", b"%PDF")])
+def test_exports(cli, folder, suffix, start):
+    label = "e4:label==1+1 $\\x$ [/b]"
+    printed = cli(
+        "compare", DEMO, "-a", label, "--runs", 5, "--format", "csv", "--figure", f"f.{suffix}", "--curves", "c.csv"
+    )
+    (row,) = csv.DictReader(io.StringIO(printed.out))
+    curve = list(csv.DictReader(io.StringIO((folder / "c.csv").read_text(encoding="utf-8-sig"))))
+    assert row["label"] == curve[0]["label"] == "'=1+1 $\\x$ [/b]"
+    assert (curve[-1]["t"], float(curve[-1]["regret_mean"])) == ("10000", pytest.approx(float(row["regret_mean"])))
+    assert (folder / f"f.{suffix}").read_bytes().startswith(start)
+    assert sorted(path.name for path in folder.iterdir()) == ["c.csv", f"f.{suffix}"]
+
+
+@pytest.mark.parametrize(
+    ("option", "name"), [("--figure", "no/f.png"), ("--curves", "no/c.csv"), ("--figure", "f.gif")]
+)
+def test_a_file_that_cannot_be_written_is_reported_before_the_work(cli, folder, monkeypatch, option, name):
+    monkeypatch.setattr(study, "play_seeds", pytest.fail)
+    cli("compare", DEMO, option, name).refused(name)
+
+
+def test_sweep_makes_a_grid_whose_cells_equal_compare(cli):
+    common = (DEMO, "--runs", 4, "--format", "json")
+    grid = cli("sweep", *common, "-a", "e4", "--vary", "epsilon=0.1,0.5", "--vary", "first_rate=8,sqrt-log").json[
+        "results"
+    ]
+    alone = cli("compare", *common, "-a", "e4:first_rate=8", "--set", "epsilon=0.5").json["results"][0]
+    assert [list(cell["point"].values()) for cell in grid] == [[e, r] for e in (0.1, 0.5) for r in (8, "sqrt-log")]
+    assert (grid[2]["regret"], grid[2]["c_star"]) == (alone["regret"], pytest.approx(4, rel=1e-5))
+    assert "listing" in cli("sweep", DEMO, "--runs", 2, "--vary", "preset=listing,practical").out
+    cli("sweep", DEMO, "--vary", "epsilom=1,2").refused("'epsilon'")
+    cli("sweep", DEMO, "--vary", "schedule=minimax").refused("e4.schedule")
+
+
+def test_sweep_draws_regret_over_log_t_out_to_1e15(cli, folder):
+    common = ("sweep", DEMO, "-a", "e4:first_rate=64", "--vary", "horizon=1e4,1e7,1e10,1e15", "--statistic", "median")
+    medians = [cell["regret_per_log_t"]["median"] for cell in cli(*common, "--format", "json").json["results"]]
+    assert medians == pytest.approx([24, 18, 16, 14], rel=0.2)  # an independent implementation's
+    text = cli(*common, "--runs", 3, "--figure", "f.svg").out
+    assert all(item in text for item in ("Regret / log T", "c* = 8", "Batches", "1e15"))
+
+
+def test_the_slides_reproduce_and_the_listing_does_not(cli):
+    printed = cli("reproduce", "e4", "--format", "json")
+    findings = printed.json["papers"][0]["findings"]
+    cells = [finding for finding in findings if finding["key"] == "batches"]
+    assert printed.status == 0
+    assert [cell["ours"] for cell in cells[:12]] == [3] * 6 + [4] * 6
+    assert [abs(cell["ours"] - cell["published"]) <= 2 for cell in cells] == [True] * 18
+    assert [(f["key"], bool(f["reason"])) for f in findings if f["reproduces"] is False] == [("listing", True)]
+
+
+def test_ap_ucbs_phases_reproduce_and_its_lead_does_not(cli):
+    printed = cli("reproduce", "ap-ucb", "--format", "json")
+    verdicts = {f["key"]: f["reproduces"] for f in printed.json["papers"][0]["findings"] if "fresh" in f["where"]}
+    assert printed.status == 0
+    assert [verdicts[key] for key in ("independent", "rs-ucb", "fewer", "adaptive", "lead-fresh")] == [1, 1, 1, 0, 0]
+
+
+def test_an_unexpected_verdict_exits_with_1(cli, monkeypatch):
+    data = reproduce_e4.published("e4")
+    data["runs"], data["batches"]["e4"]["mean"][0] = 2, 2.0
+    monkeypatch.setattr(reproduce_e4, "published", lambda _: data)
+    printed = cli("reproduce", "e4")
+    assert printed.status == 1
+    assert "does not, unexpectedly" in printed.out
+
+
+@pytest.mark.skipif(os.name == "nt", reason="process groups")
+def test_ctrl_c_leaves_no_workers_and_no_files(folder):
+    (folder / "slow.py").write_text(
+        "import os, pathlib, time\nclass Slow:\n    def play(self, bandit):\n"
+        "        pathlib.Path(f'{os.getpid()}.pid').touch()\n"
+        "        time.sleep(0.05 if len(list(pathlib.Path().glob('*.pid'))) < 2 else 600)\n"
+        "        bandit.pull_arm(0, bandit.remaining)\n        yield from ()\n"
+    )
+    arguments = ["compare", DEMO, "-a", "slow.py", "--runs", "9999", "--workers", "2", "--curves", "c.csv"]
+    command = [sys.executable, "-m", "banditscope.tui", *arguments]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, start_new_session=True) as process:
+        while len(list(folder.glob("*.pid"))) < 2:
+            assert process.poll() is None
+            time.sleep(0.05)
+        os.killpg(process.pid, signal.SIGINT)
+        assert (process.communicate(timeout=60)[1].strip(), process.returncode) == (b"", 130)
+    for path in folder.glob("*.pid"):
+        with pytest.raises(ProcessLookupError):
+            os.kill(int(path.stem), 0)
+    assert not list(folder.glob("*.csv"))
+
+
+async def test_the_compare_screen_opens_the_very_run_that_was_worst():
+    async with driving(load_scenario(DEMO).changed(algorithms=["base", "e4"]), (80, 24)) as app:
+        await app.press("c")
+        screen = app.app.screen
+        await app.until(lambda: "done" in app.text)
+        assert all(item in app.text for item in ("Regret, mean", "Batches", "Final regret", "┃"))
+        await app.press("s", "l", "down")
+        assert "median and quartiles" in app.text
+        regrets = screen.summaries[1].regrets
+        await app.press("w")
+        assert (app.view.run.label, app.view.frame.truth.regret) == ("E⁴", regrets.max())
+
+        await app.press("c", "plus", "x")
+        await app.until(lambda: "stopped" in app.text)
+        await app.press("escape")
+        assert app.view.frame.truth.regret == regrets.max()

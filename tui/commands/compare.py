@@ -1,0 +1,31 @@
+"""banditscope compare: algorithms side by side, over many seeds."""
+
+from typing import Any
+
+from ...engine.parameters import typed_value
+from ...engine.studies.study import Study
+from ...engine.studies.workers import Workers
+from ..output import progress
+from ..pictures import curve_pictures
+from ..results import record
+from .options import scenario_from
+from .study_output import Results, reporting
+
+
+def main(
+    runs: str, workers: int | None, statistic: str, output: str, figure: str | None, curves: str | None, **options: Any
+) -> None:
+    scenario = scenario_from(**options)
+    with reporting(scenario, output, figure, curves) as report:
+        with Workers(workers) as crew, progress("Comparing") as advance:
+            summaries = Study([scenario], typed_value(runs), crew).finish(advance)
+        drawn = output == "table" or figure
+        report(
+            Results(
+                rows=[({}, summary) for summary in summaries],
+                records=[record(summary) for summary in summaries],
+                pictures=curve_pictures(summaries, scenario.instance.c_star, statistic) if drawn else (),
+                extra_columns={"worst seed": [str(summary.notable_seeds["worst"]) for summary in summaries]},
+                advice="To step through one of these runs, leave out `compare` and pass its seed with --seed.",
+            )
+        )

@@ -1,0 +1,57 @@
+"""banditscope sweep: compare, over a grid of values."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from ...engine.errors import BanditscopeError
+from ...engine.parameters import assignment, split_values, typed_value
+from ...engine.studies.outcomes import Summary
+from ...engine.studies.sweep import HORIZON, sweep
+from ...engine.studies.workers import Workers
+from ...engine.wording import number
+from ..output import progress
+from ..pictures import sweep_pictures
+from ..results import record
+from .options import scenario_from
+from .study_output import Results, reporting
+
+
+def main(
+    vary: Sequence[str],
+    runs: str,
+    workers: int | None,
+    statistic: str,
+    output: str,
+    figure: str | None,
+    curves: str | None,
+    **options: Any,
+) -> None:
+    scenario, grid = scenario_from(**options), _grid(vary)
+    with reporting(scenario, output, figure, curves) as report:
+        with Workers(workers) as crew, progress("Sweeping") as advance:
+            points = sweep(scenario, grid, typed_value(runs), crew, advance)
+        cells = [(point, summary) for point in points for summary in point.summaries]
+        records = [
+            {"point": point.values, **record(summary), "regret_per_log_t": _per_log(summary), "c_star": point.c_star}
+            for point, summary in cells
+        ]
+        extra = {f"{statistic}/log T": [number(_per_log(summary)[statistic]) for _, summary in cells]}
+        rows = [(point.values, summary) for point, summary in cells]
+        report(Results(rows, records, sweep_pictures(points, statistic), extra if HORIZON in grid else {}))
+
+
+def _per_log(summary: Summary) -> dict[str, Any]:
+    log_t = math.log(max(summary.horizon, 3))
+    return {"mean": summary.regret.mean / log_t, "median": summary.regret.median / log_t}
+
+
+def _grid(vary: Sequence[str]) -> dict[str, list[Any]]:
+    grid = {}
+    for text in vary:
+        key, values = assignment(text, "horizon=1e4,1e6")
+        key = HORIZON if key == "T" else key
+        if key in grid:
+            raise BanditscopeError(f"{key} is varied twice. List all its values in one --vary.")
+        grid[key] = [typed_value(value) for value in split_values(values)]
+    return grid
