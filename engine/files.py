@@ -17,7 +17,7 @@ def about_file(path: Path | str) -> Generator[None]:
     try:
         yield
     except BanditscopeError as error:
-        if str(error).startswith(str(path)):
+        if str(error).startswith((f"{path}:", f"{path},", f"{path} ")):
             raise
         raise BanditscopeError(f"{path}: {error}") from None
     except OSError as error:

@@ -78,8 +78,8 @@ class EndOfOptimism(FixedKind):
 
 @dataclass(frozen=True, kw_only=True)
 class Random(FixedKind):
-    K: Count
-    d: Count
+    K: Count = parameter(5, "The number of arms.")
+    d: Count = parameter(3, "The dimension.")
     draw: Annotated[int, Meta(ge=0)] = parameter(0, "Picks the arms, which do not change with the seed.")
     theta: list[float] | None = parameter(None, "Unset: e1.")
 
@@ -125,8 +125,8 @@ class _ChuSource(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class RandomContexts(Kind):
-    K: Count
-    d: Count
+    K: Count = parameter(5, "The number of arms.")
+    d: Count = parameter(3, "The dimension.")
     theta: list[float] | None = parameter(None, "Unset: e1.")
 
     def make(self, folder: Path) -> Made:

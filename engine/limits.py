@@ -30,6 +30,7 @@ ALGORITHMS = Limit("algorithms in one list", 30)
 RUNS = Limit("runs", 100_000)
 WORKERS = Limit("workers", 256)
 SWEEP_POINTS = Limit("points in a sweep", 1_000)
+GAME_ARMS = Limit("arms to play yourself", 100)
 TOML_BYTES = Limit("bytes in a scenario or lesson file", 1_000_000)
 CSV_BYTES = Limit("bytes in a CSV file", 50_000_000)
 

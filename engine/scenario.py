@@ -130,12 +130,16 @@ def overlaid(table: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, 
         outer, dot, inner = key.partition(".")
         if dot:
             below = dict(merged[outer]) if isinstance(merged.get(outer), dict) else {}
-            merged[outer] = below | {inner: value}
-        elif isinstance(value, str) and value == UNSET:
+            merged[outer] = {name: kept for name, kept in (below | {inner: value}).items() if not _unsets(kept)}
+        elif _unsets(value):
             merged.pop(key, None)
         else:
             merged[key] = value
     return merged
+
+
+def _unsets(value: Any) -> bool:
+    return isinstance(value, str) and value == UNSET
 
 
 def bundled_names() -> list[str]:
@@ -161,10 +165,15 @@ def load_scenario(origin: str | Path, fields: Mapping[str, Any] | None = None) -
         return _from_document(document, origin, path, fields or {})
 
 
-def _from_document(document: dict[str, Any], origin: str, path: Path, fields: Mapping[str, Any]) -> Scenario:
+def check_format(document: dict[str, Any]) -> dict[str, Any]:
+    """Before any other check, since a later format may have keys that this version does not know."""
     if document.get("format", FORMAT) != FORMAT:
         raise BanditscopeError(f"This file has format {shown(document['format'])}; this version reads {FORMAT}.")
-    file = build(_File, document, "key")
+    return document
+
+
+def _from_document(document: dict[str, Any], origin: str, path: Path, fields: Mapping[str, Any]) -> Scenario:
+    file = build(_File, check_format(document), "key")
     limits.ALGORITHMS.check(len(file.algorithms))
     table = overlaid(file.instance, fields)
     made = _make(table, path.parent)

@@ -13,7 +13,7 @@ from textual.theme import Theme
 
 from ..engine.scenario import Scenario
 from .look import DARK, LIGHT, Look, Palette
-from .screens.stepper import Stepper
+from .screens.stepper import Opening, Stepper
 from .spelling import shape
 
 
@@ -28,19 +28,21 @@ class BanditscopeApp(App[None]):
     ENABLE_COMMAND_PALETTE = False
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", priority=True)]
 
-    def __init__(self, scenario: Scenario, at: str | None = None, look: Look | None = None) -> None:
+    def __init__(
+        self, scenario: Scenario, at: str | None = None, look: Look | None = None, lesson: Opening = None
+    ) -> None:
         super().__init__()
-        self.look = look or Look()
+        look = look or Look()
         for palette in (DARK, LIGHT):
             self.register_theme(_theme(palette))
-        self.theme = self.look.palette.name
-        self.stepper = Stepper(scenario, self.look, at)
+        self.theme = look.palette.name
+        self.stepper = Stepper(scenario, look, at, lesson)
 
     def get_default_screen(self) -> Stepper:
         return self.stepper
 
     def get_line_filters(self) -> Sequence[LineFilter]:
-        return [*super().get_line_filters(), *[AsciiFilter()] * self.look.ascii]
+        return [*super().get_line_filters(), *[AsciiFilter()] * self.stepper.view.look.ascii]
 
     def on_mount(self) -> None:
         # A full collection walks all that the imports made, which would be felt as a slow key.

@@ -44,6 +44,7 @@ def draw(
     labels: Sequence[Label] = (),
     verticals: Sequence[float] = (),
     ticks: bool = True,
+    on_top: Sequence[Series] = (),
 ) -> list[Text]:
     """plotext has one global figure, so it is cleared, drawn and built within this call."""
     if width < SMALLEST[0] or height < SMALLEST[1]:
@@ -72,11 +73,15 @@ def draw(
     for place in axes[0].place(np.array(verticals, float)).tolist():
         if 0 < place <= 1:
             figure.line(place, orientation=1, style="dotted")
-    for one in series:
+
+    def plot(one: Series) -> None:
         x, y = _drawable(axes[0].place(one.x), axes[1].place(one.y), one.joined, width, height)
         if len(x):
             signal = figure.signal(x.tolist(), y.tolist(), marker=plotext.marker(one.marker, pixel(one.style)))
             figure.draw(signal.lines(one.joined))
+
+    for one in series:
+        plot(one)
     taken: set[tuple[int, int]] = set()
     columns, rows = width - 5 * ticks - 1, height - 2 * ticks - 1
     for label in labels:
@@ -92,6 +97,8 @@ def draw(
             taken.update((column + cell, row) for cell in cells[1:-1])
             text = plotext.colorize(label.text, pixel(label.style))
             figure.draw(figure.text(max(column, 0) / columns, row / rows, text))
+    for one in on_top:
+        plot(one)
     return [_restyled(line, styles, frame_style) for line in figure.build().string().splitlines()[:height]]
 
 

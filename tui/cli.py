@@ -156,6 +156,15 @@ def reproduce(**options: Any) -> int:
 
 
 @cli.command()
+@click.argument("name", required=False)
+@click.option("--replay", is_flag=True, help="Print it, and check each claim. With no NAME, all lessons.")
+@look_options
+def lesson(**options: Any) -> int:
+    """Take a lesson: a name, a number or a .toml file."""
+    return _run("lesson", options)
+
+
+@cli.command()
 @click.argument("file", metavar="FILE.toml|FILE.py")
 def new(**options: Any) -> int:
     """Write a scenario or an algorithm to start from."""

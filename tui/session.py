@@ -54,6 +54,10 @@ class Session:
         return self.view.slot not in self._waiting
 
     @property
+    def at_end(self) -> bool:
+        return self.complete and self.view.index == len(self.view.run.frames) - 1
+
+    @property
     def settled(self) -> bool:
         return not self._waiting
 
@@ -99,6 +103,13 @@ class Session:
             if slots:
                 feed.start(jobs.record, scenario, slots, slot)
         self._settle()
+
+    def visit(self, scenario: Scenario, move: moves.Move) -> None:
+        """Go to a place in a scenario's first algorithm, without redoing the run if it is the one on screen."""
+        if scenario is self.view.scenario and not self.view.slot:
+            self.move(move, at_once=True)
+        else:
+            self.open(scenario, 0, move)
 
     def move(self, move: moves.Move, at_once: bool = False) -> None:
         """Moves wait their turn, so none is lost while frames arrive. One made `at_once` drops those waiting."""

@@ -34,14 +34,15 @@ def plan_design(bandit: Bandit, active: Mask, rate: float, label: str) -> Steps[
     design = bandit.arm_set.design(active)
     counts = round_up(2 * rate * design.weights)
     skipped = active > (counts > 0)
-    inputs = {"leverage": design.weights * design.variances, "design_variance": design.variances}
+    variances = np.where(design.variances > 0, design.variances, np.nan)
+    inputs = {"leverage": design.weights * variances, "design_variance": variances}
     yield Step(
         "design",
         "To measure every direction evenly, the design π spreads {size:pull} over {used:arms}"
         + (", and none over {skipped:arms}." if skipped.any() else "."),
         Phase(label),
         Active(active),
-        PerArm(glossary.DESIGN, np.where(active, design.weights, np.nan), inputs if design.rank else {}),
+        PerArm(glossary.DESIGN, np.where(active, design.weights, np.nan), inputs),
         size=sum(counts.tolist()),
         used=counts,
         skipped=skipped,
@@ -92,7 +93,7 @@ def allocation_weights(bandit: Bandit, gaps: Floats, leader: int) -> tuple[Float
     gaps = np.where(copies, 0.0, np.maximum(gaps, max(1e-6 * bandit.noise, 1e-9 * gaps.max())))
     allocation = optimal_allocation(bandit.arms, gaps, bandit.noise)
     weights = np.where(copies, 0.0, allocation.weights)
-    inputs = {"spending": weights * gaps, "gap": gaps}
+    inputs = {"spending": weights * gaps, "gap": np.where(copies, np.nan, gaps)}
     weights[leader] = np.inf
     return weights, allocation.c_star, PerArm(glossary.WEIGHT, weights, inputs)
 

@@ -1,6 +1,7 @@
 """banditscope list: what there is to open."""
 
 from ...engine.algorithms import ALGORITHMS, algorithm_class
+from ...engine.lessons.lesson import lesson_titles
 from ...engine.parameters import parameters_of
 from ...engine.scenario import bundled_names, load_scenario
 from ..captions import facts
@@ -25,7 +26,7 @@ def main(output: str) -> None:
             }
             for kind in algorithms
         ],
-        "lessons": [],
+        "lessons": [{"name": name, "title": title, "about": ""} for name, title in lesson_titles().items()],
     }
     if output == "json":
         print_json(catalogue)

@@ -1,4 +1,6 @@
-"""This step's decision in one sentence, or what went wrong."""
+"""This step's decision in one sentence, or a notice in its place."""
+
+from typing import NamedTuple
 
 from rich.text import Text
 from textual.reactive import reactive
@@ -9,10 +11,15 @@ from .panel import Panel
 USUAL_ROWS, MOST_ROWS = 2, 5
 
 
-class Sentence(Panel):
-    problem: reactive[str] = reactive("", init=False)
+class Notice(NamedTuple):
+    text: str
+    is_problem: bool
 
-    def watch_problem(self) -> None:
+
+class Sentence(Panel):
+    notice: reactive[Notice] = reactive(Notice("", False), init=False)
+
+    def watch_notice(self) -> None:
         self.redraw()
         self.watch_view()
 
@@ -26,5 +33,7 @@ class Sentence(Panel):
                 self.styles.height = rows
 
     def draw(self, view: View, width: int, height: int) -> list[Text]:
-        text, style = (f"✗ {self.problem}", view.look.palette.fails) if self.problem else (view.frame.say, "")
+        (notice, is_problem), palette = self.notice, view.look.palette
+        text = f"✗ {notice}" if is_problem else notice or view.frame.say
+        style = palette.fails if is_problem else palette.holds if notice else ""
         return list(Text(view.look.spell(text), f"bold {style}").wrap(self.app.console, width))

@@ -32,9 +32,10 @@ class Tests(Panel):
         readings = [*gauges, *frame.scalars]
         about = next((reading for reading in readings if reading.key in frame.fresh), readings[0]).quantity
         meaning = paragraph(look.spell(printable(about.meaning)), width, look.palette.muted)
-        if lines[-1].plain:
-            meaning.insert(0, Text())
-        return lines + meaning if len(lines) + len(meaning) <= height else lines
+        while not lines[-1].plain:
+            lines.pop()
+        spare = height - len(lines) - len(meaning)
+        return lines + [Text()] * min(spare, 1) + meaning if spare >= 0 else lines
 
     def _gauge(self, view: View, gauge: Gauge, width: int, rows: int) -> list[Text]:
         """In up to `rows` rows: the comparison, then a picture, a title and space, as far as they fit."""

@@ -26,20 +26,26 @@ class Dialog(ModalScreen[Answer]):
         self.box = Vertical(classes="dialog")
         self.box.border_title, self.box.border_subtitle = Text(look.spell(title)), Text(look.spell(keys))
         self.note = Static(classes="note", markup=False)
+        self.troubled = False
 
     def action_leave(self) -> None:
         if self.is_current:
             self.dismiss()
 
-    def tell(self, text: str, style: str = "") -> None:
-        self.note.update(Text(self.look.spell(printable(text)), style or self.look.palette.muted), layout=False)
+    def tell(self, text: str) -> None:
+        self.troubled = False
+        self.note.update(Text(self.look.spell(printable(text)), self.look.palette.muted))
+
+    def report(self, problem: str) -> None:
+        self.troubled = True
+        self.note.update(Text(self.look.spell(printable(f"✗ {problem}")), f"bold {self.look.palette.fails}"))
 
     def attempt(self, action: Callable[[], object]) -> bool:
         """Bad input is reported here, and the dialog stays open with what was typed."""
         try:
             action()
         except BanditscopeError as error:
-            self.tell(f"✗ {error}", f"bold {self.look.palette.fails}")
+            self.report(str(error))
             return False
         return True
 

@@ -6,7 +6,7 @@ from textual.widgets import Static
 
 class Page(Screen[None]):
     AUTO_FOCUS = ""
-    smallest = (72, 23)
+    smallest: tuple[int, int] = (72, 23)
 
     def __init__(self) -> None:
         super().__init__()
@@ -15,11 +15,11 @@ class Page(Screen[None]):
     def on_resize(self) -> None:
         self.check_size()
 
-    def check_size(self, advice: str = "") -> None:
+    def check_size(self) -> None:
         (width, height), (least_width, least_height) = self.app.size, self.smallest
         self.too_small.display = width < least_width or height < least_height
         if self.too_small.display:
-            self.too_small.update(f"Window too small: it needs {least_width}x{least_height}. {advice}")
+            self.too_small.update(f"Window too small: it needs {least_width}x{least_height}.")
 
     def action_leave(self) -> None:
         if self.is_current:

@@ -1,38 +1,54 @@
-"""What the pickers offer."""
+"""The three pickers: algorithms, scenarios and lessons."""
 
+from collections.abc import Callable
 from functools import cache
 from itertools import islice
 from pathlib import Path
 
 from ...engine.algorithms import ALGORITHMS, algorithm_class
+from ...engine.errors import BanditscopeError
+from ...engine.lessons.lesson import lesson_titles
 from ...engine.scenario import Scenario, bundled_names, load_scenario
 from ..captions import facts
-from .dialog import Entry
+from ..view import View
+from .dialog import Entry, Picker
 
 MOST_FILES = 50
 
 
-def algorithm_entries(scenario: Scenario) -> list[Entry]:
+def algorithm_picker(view: View, open_slot: Callable[[Scenario, int], None]) -> Picker:
+    scenario = view.scenario
+    names = [choice.name for choice in scenario.algorithms]
+
+    def pick(text: str) -> None:
+        choice = scenario.algorithms[names.index(text)] if text in names else scenario.choice(text)
+        if choice.is_file and choice.name not in names:
+            raise BanditscopeError(f"Code is loaded only when named on the command line: start with -a {choice.name}.")
+        wider = (
+            scenario if choice in scenario.algorithms else scenario.changed(algorithms=[*scenario.algorithms, choice])
+        )
+        open_slot(wider, wider.algorithms.index(choice))
+
     entries = [Entry(choice.name, "your file") for choice in scenario.algorithms if choice.is_file]
     for name in ALGORITHMS:
         about = algorithm_class(name).about
         unsuited = scenario.instance.changing and not about.takes_contexts
-        entries.append(
-            Entry(
-                name,
-                f"{about.title:<18}{'needs fixed arms' if unsuited else about.batch_bound + ' batches'}",
-                about.idea,
-            )
-        )
-    return entries
+        caption = "needs fixed arms" if unsuited else f"batches: {about.batch_bound}"
+        entries.append(Entry(name, f"{about.title:<16}{caption}", about.idea))
+    prompt = "Type to narrow the list, or type NAME:key=value"
+    return Picker(view.look, "Pick an algorithm", entries, prompt, pick, names[view.slot])
 
 
-def scenario_entries() -> list[Entry]:
+def scenario_picker(view: View, open_by_name: Callable[[str], None]) -> Picker:
     files = sorted(path.name for pattern in ("*.toml", "*.csv") for path in islice(Path().glob(pattern), MOST_FILES))
-    return [
-        *_bundled_entries(),
-        *(Entry(name, "in this folder") for name in files if name != "pyproject.toml"),
-    ]
+    own = (Entry(name, "in this folder") for name in files if name != "pyproject.toml")
+    prompt = "Type to narrow the list, or type the path of a file"
+    return Picker(view.look, "Open a scenario", [*_bundled_entries(), *own], prompt, open_by_name, view.scenario.origin)
+
+
+def lesson_picker(view: View, begin: Callable[[str], None]) -> Picker:
+    entries = [Entry(name, f"{place}. {title}") for place, (name, title) in enumerate(lesson_titles().items(), start=1)]
+    return Picker(view.look, "Lessons", entries, "Choose one, or type the path of a lesson file", begin)
 
 
 @cache

@@ -1,34 +1,49 @@
 """The main screen: a cursor over one run. The view goes down to the panels, and their messages come up."""
 
 from collections.abc import Callable
-from typing import ClassVar
+from dataclasses import replace
+from typing import ClassVar, Literal
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.timer import Timer
 
 from ...engine.errors import BanditscopeError
+from ...engine.explain import explanations
+from ...engine.files import about_file
+from ...engine.lessons.lesson import Lesson, load_lesson
 from ...engine.scenario import Scenario, load_scenario
 from ...engine.wording import printable
 from .. import moves
+from ..command_line import command_for
 from ..keys import KEYS
-from ..look import Look
+from ..look import DARK, LIGHT, Look
 from ..panels.arms import Arms
 from ..panels.board import Board
 from ..panels.header import Header
 from ..panels.hints import HintList, Hints
-from ..panels.sentence import Sentence
+from ..panels.panel import Panel
+from ..panels.sentence import Notice, Sentence
 from ..panels.timeline import Timeline
+from ..panels.tutor import Tutor
+from ..player import Player
 from ..session import Session
 from ..view import View
-from .dialog import Picker
+from .compare import Compare
+from .dialog import Dialog
+from .explain import Explain
 from .help import Help
 from .page import Page
-from .pickers import algorithm_entries, scenario_entries
+from .pickers import algorithm_picker, lesson_picker, scenario_picker
+from .play_yourself import PlayYourself
+from .save import Save, unused_name
+from .what_if import WhatIf
 
 DEMOS = ("optimism-d2-eps0.2", "chu")
-STEPS_PER_SECOND = (0.25, 0.5, 1, 2, 4, 8, 16)
 BACKWARDS = ("previous_batch", "previous_step", "start")
+SMALLEST_FOR_ONE_PANEL = (40, 12)
+ROWS_FOR_LESSON_AND_SENTENCE = 30
+
+Opening = Lesson | Literal["choose"] | None
 
 
 class Stepper(Page):
@@ -37,95 +52,99 @@ class Stepper(Page):
         *(Binding(str(slot + 1), f"focus_slot({slot})") for slot in range(9)),
     ]
 
-    def __init__(self, scenario: Scenario, look: Look, at: str | None) -> None:
+    def __init__(self, scenario: Scenario, look: Look, at: str | None, lesson: Opening) -> None:
         super().__init__()
-        self.session = Session(self, scenario, look, self._show, self.report)
         self.header, self.timeline, self.board = Header(), Timeline(), Board()
-        self.sentence, self.hints = Sentence(), Hints()
-        self._at, self._speed = at, STEPS_PER_SECOND.index(1)
-        self._player: Timer | None = None
-        self._ticker: Timer | None = None
+        self.sentence, self.tutor, self.hints = Sentence(), Tutor(), Hints()
+        self.session = Session(self, scenario, look, self._show, self.report)
+        self.player = Player(self, self.session, lambda note: setattr(self.timeline, "note", note))
+        self._at, self._lesson = at, lesson
 
     @property
     def view(self) -> View:
         return self.session.view
 
     def compose(self) -> ComposeResult:
-        yield from (self.header, self.timeline, self.board, self.sentence, self.hints, self.too_small)
+        yield from (self.header, self.timeline, self.board, self.sentence, self.tutor, self.hints, self.too_small)
 
     def on_mount(self) -> None:
         self._ticker = self.set_interval(0.1, self._show, pause=True)
         self.session.open(self.view.scenario, move=moves.to_place(self._at) if self._at else moves.start)
+        self.tell(self.view.scenario.made.report)
+        if isinstance(self._lesson, Lesson):
+            self.tutor.begin(self._lesson)
+        elif self._lesson:
+            self.call_later(self.action_pick_lesson)
 
     def on_unmount(self) -> None:
         self.session.close()
 
+    def on_resize(self) -> None:
+        self._show()
+
     def _show(self) -> None:
         session, view = self.session, self.view
         self.timeline.status = session.status
-        if self._ticker:
-            self._ticker.pause() if session.settled else self._ticker.resume()
+        self._ticker.pause() if session.settled else self._ticker.resume()
         if session.worth_showing or self.header.view is None:
             self.header.view = self.timeline.view = self.sentence.view = view
             self.board.show(view)
-            self.hints.view = HintList([(key.shown, key.hint) for key in KEYS if key.hint], view.look, always=2)
+        self.tutor.view = view.look
+        hints = self.tutor.hints if self.tutor.lesson else [(key.shown, key.hint) for key in KEYS if key.hint]
+        self.hints.view = HintList(hints, view.look, always=2)
+        roomy = self.app.size.height >= ROWS_FOR_LESSON_AND_SENTENCE
+        self.sentence.display = roomy or not self.tutor.lesson or bool(self.sentence.notice.text)
+
+    def tell(self, text: str, is_problem: bool = False) -> None:
+        """In place of the step's sentence, until the next key."""
+        self.sentence.notice = Notice(printable(text), is_problem)
+        self.sentence.display = self.sentence.display or bool(text)
 
     def report(self, problem: str) -> None:
-        self._pause()
-        self.sentence.problem = printable(problem)
+        self.player.pause()
+        self.tell(problem, is_problem=True)
+        if isinstance(dialog := self.app.screen, Dialog):
+            dialog.report(problem)
 
     def attempt(self, action: Callable[[], object]) -> None:
-        self.sentence.problem = ""
+        self.player.pause()
+        self.tell("")
         try:
             action()
         except BanditscopeError as error:
             self.report(str(error))
 
+    def _push(self, screen: Callable[[], Page | Dialog[None]]) -> None:
+        self.attempt(lambda: self.app.push_screen(screen()))
+
+    # Moving
+
     def action_move(self, name: str) -> None:
-        self._pause()
         self.attempt(lambda: self.session.move(getattr(moves, name), at_once=name in BACKWARDS))
 
     def on_timeline_stage_clicked(self, message: Timeline.StageClicked) -> None:
-        self._pause()
         self.attempt(lambda: self.session.move(moves.to_stage(message.stage), at_once=True))
 
     def action_play(self) -> None:
-        if self._player:
-            self._pause()
-            return
-        if self._at_end:
-            self.action_move("start")
-        self._play()
-        self._play_a_step()
+        self.tell("")
+        self.player.toggle()
 
-    def action_speed(self, change: int) -> None:
-        self._speed = max(min(self._speed + change, len(STEPS_PER_SECOND) - 1), 0)
-        self._play() if self._player else self._note_speed("speed")
+    def action_speed(self, by: int) -> None:
+        self.player.change_speed(by)
 
-    @property
-    def _at_end(self) -> bool:
-        return self.session.complete and self.view.index == len(self.view.run.frames) - 1
+    # Other runs
 
-    def _play(self) -> None:
-        self._pause()
-        self._player = self.set_interval(1 / STEPS_PER_SECOND[self._speed], self._play_a_step)
-        self._note_speed("▶ playing")
+    def open(self, scenario: Scenario, slot: int = 0, move: moves.Move = moves.start) -> None:
+        self.session.open(scenario, slot, move)
+        if self.tutor.lesson:
+            self.tutor.action_leave()
 
-    def _play_a_step(self) -> None:
-        self.session.move(moves.next_step, at_once=True)
-        if self._at_end:
-            self._pause()
-
-    def _pause(self) -> None:
-        if self._player:
-            self._player.stop()
-        self._player, self.timeline.note = None, ""
-
-    def _note_speed(self, word: str) -> None:
-        self.timeline.note = f"{word} ×{STEPS_PER_SECOND[self._speed]:g}  + -"
+    def _open_by_name(self, name: str) -> None:
+        self.open(load_scenario(name))
+        self.tell(self.view.scenario.made.report)
 
     def _rerun(self, scenario: Scenario) -> None:
-        self.session.open(scenario, self.view.slot, moves.same_place(self.view.run, self.view.index))
+        self.open(scenario, self.view.slot, moves.same_place(self.view.run, self.view.index))
 
     def action_new_seed(self) -> None:
         self.attempt(lambda: self._rerun(self.view.scenario.changed(seed=self.view.scenario.seed + 1)))
@@ -136,63 +155,109 @@ class Stepper(Page):
     def action_stop(self) -> None:
         if not self.session.settled:
             self.session.stop()
-            self.report(
-                f"Stopped, with {self.view.run.label} at t = {self.view.run.frames[-1].t:,}. Press r to run again."
-            )
+            self.tell(f"Stopped, with {self.view.run.label} at t = {self.view.run.frames[-1].t:,}. r runs it again.")
 
     def action_focus_slot(self, slot: int) -> None:
         if slot < len(self.view.scenario.algorithms) and slot != self.view.slot:
-            move = moves.end if self._at_end else moves.start
-            self.attempt(lambda: self.session.open(self.view.scenario, slot, move))
+            self.attempt(lambda: self.open(self.view.scenario, slot, moves.end if self.session.at_end else moves.start))
 
     def action_other_paper(self) -> None:
-        self.attempt(lambda: self._open(DEMOS[not self.view.scenario.instance.changing]))
+        self.attempt(lambda: self._open_by_name(DEMOS[not self.view.scenario.instance.changing]))
 
     def action_open_scenario(self) -> None:
-        prompt = "Type to narrow the list, or type the path of a file"
-        origin = self.view.scenario.origin
-        self.app.push_screen(Picker(self.view.look, "Open a scenario", scenario_entries(), prompt, self._open, origin))
-
-    def _open(self, name: str) -> None:
-        self.session.open(load_scenario(name))
-        self._pause()
-        self.sentence.problem = ""
+        self._push(lambda: scenario_picker(self.view, self._open_by_name))
 
     def action_pick_algorithm(self) -> None:
-        scenario, prompt = self.view.scenario, "Type to narrow the list, or type NAME:key=value"
-        current = scenario.algorithms[self.view.slot].name
-        self.app.push_screen(
-            Picker(self.view.look, "Pick an algorithm", algorithm_entries(scenario), prompt, self._pick, current)
-        )
+        self._push(lambda: algorithm_picker(self.view, self.open))
 
-    def _pick(self, text: str) -> None:
-        scenario = self.view.scenario
-        names = [choice.name for choice in scenario.algorithms]
-        choice = scenario.algorithms[names.index(text)] if text in names else scenario.choice(text)
-        if choice.is_file and choice.name not in names:
-            raise BanditscopeError(f"Code is loaded only when named on the command line: start with -a {choice.name}.")
-        if choice not in scenario.algorithms:
-            scenario = scenario.changed(algorithms=[*scenario.algorithms, choice])
-        self.sentence.problem = ""
-        self.session.open(scenario, scenario.algorithms.index(choice))
+    def action_what_if(self) -> None:
+        if self.tutor.lesson:  # its words would no longer match the run
+            self.tutor.action_leave()
+        self._push(lambda: WhatIf(self.session))
 
-    def action_toggle(self, name: str) -> None:  # pyright: ignore[reportIncompatibleMethodOverride]
+    def action_compare(self) -> None:
+        def step_through(slot: int, seed: int) -> None:
+            self.attempt(lambda: self.open(self.view.scenario.changed(seed=seed), slot, moves.end))
+
+        self._push(lambda: Compare(self.view, step_through))
+
+    def action_play_yourself(self) -> None:
+        self._push(lambda: PlayYourself(self.view))
+
+    # Lessons
+
+    def action_lesson(self, name: str) -> None:
+        self.attempt(lambda: self.tutor.begin(load_lesson(name)))
+
+    def action_pick_lesson(self) -> None:
+        self._push(lambda: lesson_picker(self.view, lambda name: self.tutor.begin(load_lesson(name))))
+
+    def on_tutor_turned(self) -> None:
+        self.board.lit = ""
+        if lesson := self.tutor.lesson:
+            step, scenario = lesson.steps[self.tutor.place], lesson.scenarios[self.tutor.place]
+            self.board.light(step.panel)
+            self.session.update(show_truth=step.truth, log_time=step.log_time)
+            self.attempt(lambda: self.session.visit(scenario, moves.to_place(str(step.at))))
+        self._show()
+
+    def on_tutor_changed(self) -> None:
+        self._show()
+
+    def on_tutor_finished(self, message: Tutor.Finished) -> None:
+        self.action_lesson(message.next_lesson) if message.next_lesson else self.tutor.action_leave()
+
+    # Looking
+
+    def action_explain(self, key: str = "") -> None:
+        view = self.view
+        found = explanations(view.frame, view.names, self.query_one(Arms).arms_in_view(view))
+        if found:
+            self._push(lambda: Explain(view.look, found, key))
+        else:
+            self.tell("There is no number to explain yet. Take a step first.")
+
+    def on_panel_number_clicked(self, message: Panel.NumberClicked) -> None:
+        self.action_explain(message.number)
+
+    def action_switch(self, name: str) -> None:
         self.session.update(**{name: not getattr(self.view, name)})
 
     def action_scroll_arms(self, direction: int) -> None:
         arms = self.query_one(Arms)
         arms.scroll_by(direction * max(arms.size.height // 2 - 1, 1))
 
+    def action_geometry(self) -> None:
+        self.board.swap_plot()
+
+    def action_zoom(self, onward: bool) -> None:
+        self.board.zoom(onward)
+        self.smallest = SMALLEST_FOR_ONE_PANEL if self.board.zoomed else Page.smallest
+        self.check_size()
+
+    def action_restyle(self, what: str) -> None:
+        look = self.view.look
+        other = {"palette": LIGHT if look.palette is DARK else DARK, "ascii": not look.ascii}
+        self.session.update(look=replace(look, **{what: other[what]}))
+        self.app.theme = self.view.look.palette.name
+
     def action_help(self) -> None:
-        self.app.push_screen(Help(self.view.look, [self.timeline, *self.board.panels.values()], self.view.run.about))
+        self._push(lambda: Help(self.view.look, [self.timeline, *self.board.panels.values()], self.view.run.about))
 
-    def action_compare(self) -> None:
-        from .compare import Compare
+    # Taking it away
 
-        scenario = self.view.scenario
+    def action_save(self) -> None:
+        self._push(lambda: Save(self.view, self.tell))
 
-        def step_through(slot: int, seed: int) -> None:
-            self.attempt(lambda: self.session.open(scenario.changed(seed=seed), slot, moves.end))
+    def action_copy_command(self) -> None:
+        command = command_for(self.view.scenario, self.view.slot, self.view.index)
+        self.app.copy_to_clipboard(command)
+        self.tell(f"Copied: {command}")
 
-        self._pause()
-        self.app.push_screen(Compare(self.view, step_through))
+    def action_picture(self) -> None:
+        def save() -> None:
+            with about_file(path := unused_name("banditscope", ".svg")):
+                path.write_text(self.app.export_screenshot(simplify=True), encoding="utf-8")
+            self.tell(f"Saved the screen as {path}.")
+
+        self.attempt(save)

@@ -1,0 +1,81 @@
+"""The arms, the estimate with its ellipse, and the boundaries where the best arm changes."""
+
+import numpy as np
+from rich.text import Text
+
+from ...engine.arrays import Floats
+from ...engine.geometry import Plane, plane_of
+from ...engine.wording import listed
+from .. import chart
+from ..axes import Axis
+from ..view import View
+from .panel import Panel, paragraph
+
+MOST_NAMED_ARMS = 8
+
+
+class Geometry(Panel):
+    HELP = (
+        "● are the arms, drawn at θ's scale, and + is the estimate θ̂ inside its confidence ellipse. Each dotted "
+        "ray is a boundary: a θ on its other side has another best arm. For E⁴'s test the ellipse is sized to "
+        "clear the boundaries just when Z clears β. Above d = 2 this is the plane of the leader and its rival."
+    )
+
+    def watch_view(self, view: View) -> None:
+        frame, title = view.frame, "Geometry"
+        if view.scenario.instance.dimension > 2 and frame.estimate and frame.leader is not None:
+            pair = listed([view.names[arm] for arm in (frame.leader, frame.rival) if arm is not None])
+            title += f": the plane of {pair}"
+        key = "● arm  + θ̂  ··· boundary" + "  ◆ true θ" * view.show_truth
+        self.caption(title, Text(view.look.spell(key), view.look.palette.muted))
+
+    def draw(self, view: View, width: int, height: int) -> list[Text]:
+        frame, palette, instance = view.frame, view.look.palette, view.scenario.instance
+        if frame.estimate is None or frame.leader is None:
+            why = "There is no estimate of θ at this step. Once there is, its confidence ellipse is drawn here."
+            return paragraph(view.look.spell(why), width, palette.muted)
+        plane = plane_of(frame.estimate, frame.leader, frame.rival)
+        # The bound on θ's length is something that the algorithm knows too.
+        size = float(np.linalg.norm(instance.theta)) or 1.0
+        arms = {arm: point * size / (instance.contexts.longest or 1.0) for arm, point in plane.arms.items()}
+        edge = plane.theta + np.clip(plane.ellipse - plane.theta, -size, size)  # a vast ellipse may run off the panel
+        axes = _window(np.array([(0, 0), *edge, *arms.values()]), 0.08 * size, width, height - 1)
+
+        reach = np.linspace(0, np.linalg.norm([max(-axis.low, axis.high) for axis in axes]), width)
+        series = [chart.Series(reach * np.cos(a), reach * np.sin(a), palette.muted, False) for a in plane.boundaries]
+        series.append(
+            chart.Series(
+                plane.ellipse[:, 0], plane.ellipse[:, 1], palette.holds if plane.clear else palette.fails, False
+            )
+        )
+        points = np.array(list(arms.values()))
+        few = len(arms) <= MOST_NAMED_ARMS
+        series.append(chart.Series(points[:, 0], points[:, 1], palette.text, False, "●" if few else "braille"))
+        beside = 2 * (axes[0].high - axes[0].low) / width
+        labels = [
+            chart.Label(point[0] + beside, point[1], view.names[arm][:10], palette.text)
+            for arm, point in arms.items()
+            if few or arm in (frame.leader, frame.rival)
+        ]
+        marks = [(plane.theta, "+", f"bold {palette.accent}")]
+        if view.show_truth:
+            marks.insert(0, (instance.theta @ plane.axes, "◆", palette.truth))
+        on_top = [chart.Series(point[:1], point[1:], style, False, mark) for point, mark, style in marks]
+        picture = chart.draw(width, height - 1, axes, series, palette.muted, labels, ticks=False, on_top=on_top)
+        return [_verdict(plane, view), *picture]
+
+
+def _verdict(plane: Plane, view: View) -> Text:
+    assert view.frame.leader is not None
+    leader, palette = view.names[view.frame.leader], view.look.palette
+    if plane.clear:
+        return Text(f"✓ {leader} is best all over the ellipse", palette.holds)
+    return Text("✗ the ellipse crosses a boundary", palette.fails)
+
+
+def _window(points: Floats, margin: float, width: int, height: int) -> tuple[Axis, Axis]:
+    """Around the points, with equal scales on both axes for a cell that is twice as tall as it is wide."""
+    low, high = points.min(axis=0) - margin, points.max(axis=0) + margin
+    cells = np.array([width, 2 * max(height, 1)])
+    half, centre = ((high - low) / cells).max() * cells / 2, (low + high) / 2
+    return Axis(centre[0] - half[0], centre[0] + half[0]), Axis(centre[1] - half[1], centre[1] + half[1])
