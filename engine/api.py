@@ -1,5 +1,6 @@
 """The few functions behind `banditscope.engine` that take plain values and check them."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -32,14 +33,13 @@ def run(
         choice = scenario.algorithms[0] if algorithm is None else scenario.choice(str(algorithm))
         given = {key.rstrip("_"): value for key, value in parameters.items()}
         choice = Choice(choice.name, {**choice.parameters, **given}, choice.label)
-        play, label = scenario.changed(algorithms=[choice]).play(0), choice.title
+        play, label = scenario.changed(algorithms=[choice]).check().play(0), choice.title
     elif parameters or isinstance(algorithm, type):
         raise BanditscopeError("Pass your own algorithm as an object that holds its parameters: Mine(rate=2).")
     else:
-        play, label = (
-            Play(algorithm, describe(type(algorithm)), scenario.instance, scenario.horizon, scenario.seed),
-            "",
-        )
+        replace(scenario, algorithms=()).check()
+        play = Play(algorithm, describe(type(algorithm)), scenario.instance, scenario.horizon, scenario.seed)
+        label = ""
     return play.run(play.frames(), label)
 
 

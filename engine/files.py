@@ -10,6 +10,9 @@ from typing import Any
 from .errors import BanditscopeError
 from .limits import TOML_BYTES, Limit
 
+BUNDLED = Path(__file__).parent.parent / "scenarios"
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252")
+
 
 @contextlib.contextmanager
 def about_file(path: Path | str) -> Generator[None]:
@@ -36,12 +39,17 @@ def read_bytes(path: Path, limit: Limit) -> bytes:
 
 
 def read_text(path: Path, limit: Limit) -> str:
-    from charset_normalizer import from_bytes
+    import chardet
 
-    match = from_bytes(read_bytes(path, limit), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
-    if match is None:
-        raise BanditscopeError(f"{path}: This is not a text file. Save it as UTF-8 text.")
-    return str(match)
+    data = read_bytes(path, limit)
+    encoding = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=limit.most)["encoding"]
+    if encoding is None:
+        raise BanditscopeError(f"{path}: This is not a text file. Save it as CSV or TOML text.")
+    return data.decode(encoding, errors="replace")
+
+
+def read_bundled(name: str) -> dict[str, Any]:
+    return tomllib.loads((BUNDLED / f"{name}.toml").read_text(encoding="utf-8"))
 
 
 def read_toml(path: Path) -> dict[str, Any]:

@@ -24,6 +24,7 @@ class Made(NamedTuple):
     source: InstanceSource
     details: str = ""  # for the header, beside d and K
     report: str = ""  # what was read from a file
+    has_theta: bool = True  # without it, only a design can be made
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -13,6 +13,7 @@ import msgspec
 from msgspec import Meta, inspect
 
 from .errors import BanditscopeError, shown, unknown
+from .limits import Limit
 
 Positive = Annotated[float, Meta(gt=0, le=1e15)]
 NonNegative = Annotated[float, Meta(ge=0, le=1e15)]
@@ -80,6 +81,12 @@ def build(kind: type[Built], values: Mapping[str, Any], what: str) -> Built:
     return kind(**arguments)
 
 
+def whole_number(name: str, value: Any, limit: Limit, least: int = 1) -> int:
+    converted = _converted(value, Parameter(name, Annotated[int, Meta(ge=least)], None, ""), f"value of {name}")
+    limit.check(converted)
+    return converted
+
+
 def _converted(value: Any, field: Parameter, name: str) -> Any:
     value = value.tolist() if hasattr(value, "tolist") else value
     # 1e6 is how people write a million, and TOML reads it as a float.
@@ -108,6 +115,11 @@ def typed_value(text: str) -> Any:
     with contextlib.suppress(ValueError):
         return float(text)  # .5 and 5. are not TOML, but nobody means them as words
     return {"True": True, "False": False}.get(text, text)
+
+
+def typed_list(text: str) -> list[Any]:
+    """`1,0`, with or without brackets."""
+    return [typed_value(entry) for entry in split_values(text.strip("[]() "))]
 
 
 def value_text(value: Any) -> str:

@@ -1,41 +1,33 @@
 """A scenario: an instance, a horizon, a seed and some algorithms, checked and frozen."""
 
+import os
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any
-
-from msgspec import Meta
+from typing import Any
 
 from . import limits
 from .choice import Choice, settings_text
 from .errors import BanditscopeError, shown, unknown
-from .files import about_file, read_toml
+from .files import BUNDLED, about_file, read_bundled, read_toml
 from .instance import Instance
 from .kinds import KINDS, Kind, Made
-from .parameters import Count, build
+from .parameters import Count, build, whole_number
 from .runs import Play, check_suits
+from .table_kind import Table
 from .wording import printable
 
-BUNDLED = Path(__file__).parent.parent / "scenarios"
 FORMAT = 1
+CSV_HORIZON = 10_000
 UNSET = "default"  # as the value of a parameter or a field, takes back what the scenario gave it
 
 
-@dataclass(frozen=True)
-class _Clock:
-    horizon: Count
-    seed: Annotated[int, Meta(ge=0)] = 0
-
-    def __post_init__(self) -> None:
-        limits.HORIZON.check(self.horizon)
-        limits.SEED.check(self.seed)
-
-
 @dataclass(frozen=True, kw_only=True)
-class _File(_Clock):
+class _File:
+    horizon: Count
+    seed: int = 0
     instance: dict[str, Any]
     algorithms: list[dict[str, Any]] = field(default_factory=list)
     title: str = ""
@@ -55,9 +47,8 @@ class Scenario:
     loaded: "Scenario | None" = None  # as it was before any change
 
     @classmethod
-    def of(cls, instance: Instance, horizon: Any, seed: Any = 0) -> "Scenario":
-        clock = build(_Clock, {"horizon": horizon, "seed": seed}, "value of")
-        return cls("", "", clock.horizon, clock.seed, {}, Path(), Made(instance), _default_algorithms(instance))
+    def of(cls, instance: Instance, horizon: Any) -> "Scenario":
+        return cls("", "", *_clock(horizon, 0), {}, Path(), Made(instance), _default_algorithms(instance))
 
     @cached_property
     def instance(self) -> Instance:
@@ -78,12 +69,17 @@ class Scenario:
         uses = Counter(labels)
         return tuple(label if uses[label] == 1 else f"{label} ({slot + 1})" for slot, label in enumerate(labels))
 
-    def play(self, slot: int, seed: int | None = None) -> Play:
-        instance = self.instance if seed is None else self.made.source.at(seed)
-        return Play(*self.algorithms[slot].build(), instance, self.horizon, self.seed if seed is None else seed)
+    def play(self, slot: int) -> Play:
+        return Play(*self.algorithms[slot].build(), self.instance, self.horizon, self.seed)
 
     def check(self, run_files: bool = True) -> "Scenario":
         """Refuse now what would be refused once a run started."""
+        if not self.made.has_theta:
+            example = ",".join("1" + "0" * min(self.instance.dimension - 1, 9))
+            raise BanditscopeError(
+                f"{self.made.report} A run also needs theta: give it, as in {self.origin} --theta {example}, "
+                "or fit it with --outcome COLUMN."
+            )
         for choice in self.algorithms:
             if run_files or not choice.is_file:
                 check_suits(choice.build()[1], self.instance, self.horizon)
@@ -108,12 +104,8 @@ class Scenario:
         fields: Mapping[str, Any] | None = None,
         algorithms: Sequence[Choice | str] = (),
     ) -> "Scenario":
-        asked = {
-            "horizon": self.horizon if horizon is None else horizon,
-            "seed": self.seed if seed is None else seed,
-        }
-        clock = build(_Clock, asked, "value of")
-        new = replace(self, horizon=clock.horizon, seed=clock.seed, loaded=self.loaded or self)
+        horizon, seed = _clock(self.horizon if horizon is None else horizon, self.seed if seed is None else seed)
+        new = replace(self, horizon=horizon, seed=seed, loaded=self.loaded or self)
         if fields:
             table = overlaid(self.fields, fields)
             new = replace(new, fields=table, made=_make(table, self.folder))
@@ -121,6 +113,10 @@ class Scenario:
             limits.ALGORITHMS.check(len(algorithms))
             new = replace(new, algorithms=tuple(self.choice(a) if isinstance(a, str) else a for a in algorithms))
         return new
+
+
+def _clock(horizon: Any, seed: Any) -> tuple[int, int]:
+    return whole_number("horizon", horizon, limits.HORIZON), whole_number("seed", seed, limits.SEED, least=0)
 
 
 def overlaid(table: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
@@ -150,11 +146,16 @@ def bundled_names() -> list[str]:
 
 
 def load_scenario(origin: str | Path, fields: Mapping[str, Any] | None = None) -> Scenario:
-    """A bundled name or a .toml file. `fields` are laid over its instance before that is built."""
+    """A bundled name, a .toml file or a .csv of arms. `fields` are laid over its instance before that is built."""
     origin = str(origin)
-    path = BUNDLED / f"{origin}.toml" if origin in bundled_names() else Path(origin).expanduser()
-    if path.suffix.lower() == ".toml":
+    path = Path(os.path.expanduser(origin))
+    if origin in bundled_names():
+        document, path = read_bundled(origin), BUNDLED / f"{origin}.toml"
+    elif path.suffix.lower() == ".toml":
         document = read_toml(path)
+    elif path.suffix.lower() in (".csv", ".tsv", ".txt"):
+        table = {"horizon": CSV_HORIZON, "instance": {"arms": str(path)}}
+        return _from_document(table, origin, Path(path.name), fields or {})
     elif path.suffix == ".py":
         raise BanditscopeError(f"{origin} is an algorithm, not a scenario. Name it with -a {origin}.")
     elif path.suffix[1:].isalpha():
@@ -174,12 +175,13 @@ def check_format(document: dict[str, Any]) -> dict[str, Any]:
 
 def _from_document(document: dict[str, Any], origin: str, path: Path, fields: Mapping[str, Any]) -> Scenario:
     file = build(_File, check_format(document), "key")
+    horizon, seed = _clock(file.horizon, file.seed)
     limits.ALGORITHMS.check(len(file.algorithms))
     table = overlaid(file.instance, fields)
     made = _make(table, path.parent)
-    algorithms = tuple(map(_listed_choice, file.algorithms)) or _default_algorithms(made.source.at(file.seed))
+    algorithms = tuple(map(_listed_choice, file.algorithms)) or _default_algorithms(made.source.at(seed))
     title = printable(file.title or path.stem)
-    scenario = Scenario(origin, title, file.horizon, file.seed, table, path.parent, made, algorithms)
+    scenario = Scenario(origin, title, horizon, seed, table, path.parent, made, algorithms)
     return replace(scenario, loaded=replace(scenario, fields=file.instance))
 
 
@@ -187,7 +189,7 @@ def _kind_of(table: Mapping[str, Any]) -> type[Kind]:
     name = table.get("kind", "fixed")
     if not isinstance(name, str) or name not in KINDS:
         raise unknown("kind of instance", name, KINDS)
-    return KINDS[name]
+    return Table if name == "fixed" and isinstance(table.get("arms"), str) else KINDS[name]
 
 
 def _make(table: Mapping[str, Any], folder: Path) -> Made:

@@ -64,10 +64,10 @@ def pinned_arms(frame: Frame) -> list[int]:
 def visible_arms(frame: Frame, room: int, offset: int = 0) -> list[int]:
     """`room` arms in file order: the pinned ones, then a window on the rest. One row is left to scroll."""
     pinned = pinned_arms(frame)[: max(room - 1, 2)][:room]
-    others = [arm for arm in range(len(frame.pulls)) if arm not in pinned]
+    others = np.delete(np.arange(len(frame.pulls)), pinned)
     free = room - len(pinned)
     start = max(min(offset, len(others) - free), 0)
-    return sorted(pinned + others[start : start + free])
+    return sorted(pinned + others[start : start + free].tolist())
 
 
 def arm_table(

@@ -40,6 +40,14 @@ def _run(command: str, options: dict[str, Any]) -> int:
 instance_options = _together(
     click.option("--set", "settings", multiple=True, metavar="KEY=VALUE", help="Change an instance field."),
     click.option("--theta", metavar="1,0", help="The true parameter."),
+    click.option("--outcome", metavar="COLUMN", help="CSV: fit theta and the noise to this column."),
+    click.option("--features", metavar="A,B,...", help="CSV: the columns of features, by header or number."),
+    click.option("--intercept", is_flag=True, default=None, help="CSV: put a constant 1 before the features."),
+    click.option("--names", metavar="COLUMN|none", help="CSV: the column of names."),
+    click.option("--header/--no-header", default=None, help="CSV: whether the table's first row is a header."),
+    click.option("--decimal", metavar=".|,", help="CSV: the decimal mark."),
+    click.option("--delimiter", metavar="CHAR|tab|space", help="CSV: what parts the columns."),
+    click.option("--skip-rows", type=int, metavar="N", help="CSV: rows to pass over at the top."),
 )
 run_options = _together(
     click.option(
@@ -116,6 +124,7 @@ def list_(**options: Any) -> int:
 @click.argument("scenario")
 @instance_options
 @click.option("--solver", type=click.Choice(["fast", "cvxpy"]), default="fast", help="Both are certified.")
+@click.option("--trials", metavar="N", help="Also round the design to N whole trials.")
 @_formats("text", "json")
 def design(**options: Any) -> int:
     """Solve for the D-optimal design, the allocation and c*."""

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from ..engine.algorithms import algorithm_class
 from ..engine.errors import BanditscopeError
-from ..engine.parameters import Parameter, parameters_of, split_values, typed_value, value_text
+from ..engine.parameters import Parameter, parameters_of, typed_list, typed_value, value_text
 from ..engine.scenario import UNSET, Scenario, overlaid
 from ..engine.wording import number
 from .view import View
@@ -34,7 +34,7 @@ class Knob(NamedTuple):
 
     def typed(self, text: str) -> Scenario:
         if isinstance(self.value, list) and text.strip() != UNSET:
-            return self.set_to([typed_value(entry) for entry in split_values(text.strip("[]() "))])
+            return self.set_to(typed_list(text))
         return self.set_to(typed_value(text))
 
     def nudged(self, way: int) -> Scenario:

@@ -1,5 +1,6 @@
 """The lesson file: a title and steps, each with a place in a run and something to say."""
 
+import os
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
@@ -7,9 +8,9 @@ from typing import Any, Literal
 from .. import limits
 from ..choice import Choice
 from ..errors import BanditscopeError, unknown
-from ..files import about_file, read_toml
+from ..files import BUNDLED, about_file, read_bundled, read_toml
 from ..parameters import Count, build
-from ..scenario import BUNDLED, FORMAT, Scenario, bundled_names, check_format, load_scenario
+from ..scenario import FORMAT, Scenario, bundled_names, check_format, load_scenario
 from ..wording import printable
 
 FOLDER = BUNDLED / "lessons"
@@ -48,13 +49,13 @@ class Lesson:
     scenarios: tuple[Scenario, ...]  # one a step
 
 
-def lesson_files() -> dict[str, Path]:
+def lesson_files() -> dict[str, str]:
     """The bundled lessons in order, by name. `1-regret.toml` is named `regret`."""
-    return {path.stem.partition("-")[2]: path for path in sorted(FOLDER.glob("*.toml"))}
+    return {path.stem.partition("-")[2]: f"lessons/{path.stem}" for path in sorted(FOLDER.glob("*.toml"))}
 
 
 def lesson_titles() -> dict[str, str]:
-    return {name: read_toml(path)["title"] for name, path in lesson_files().items()}
+    return {name: read_bundled(file)["title"] for name, file in lesson_files().items()}
 
 
 def load_lesson(name: str) -> Lesson:
@@ -63,9 +64,10 @@ def load_lesson(name: str) -> Lesson:
     name = {str(place): known for place, known in enumerate(bundled, start=1)}.get(name, name)
     if name not in bundled and not name.lower().endswith(".toml"):
         raise unknown("lesson", name, bundled)
-    path = bundled.get(name) or Path(name).expanduser()
-    with about_file(path if name not in bundled else name):
-        file = build(_File, check_format(read_toml(path)), "key")
+    path = Path(os.path.expanduser(name))
+    document = read_bundled(bundled[name]) if name in bundled else read_toml(path)
+    with about_file(name):
+        file = build(_File, check_format(document), "key")
         if not file.steps:
             raise BanditscopeError("A lesson needs at least one [[steps]].")
         steps, scenarios = [], []

@@ -1,10 +1,9 @@
 """A paper's claims beside our measurements."""
 
-import tomllib
 from dataclasses import dataclass
 from typing import Any
 
-from ..scenario import BUNDLED
+from ..files import read_bundled
 from .outcomes import Summary
 
 
@@ -38,4 +37,4 @@ class Report:
 
 
 def published(paper: str) -> dict[str, Any]:
-    return tomllib.loads((BUNDLED / "published" / f"{paper}.toml").read_text(encoding="utf-8"))
+    return read_bundled(f"published/{paper}")

@@ -7,7 +7,7 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from .. import limits
-from ..parameters import Count, build
+from ..parameters import whole_number
 from ..scenario import Scenario
 from .outcomes import Outcomes, Summary, play_seeds
 from .workers import Workers
@@ -16,11 +16,6 @@ TASK_SECONDS = 0.1
 WORTH_WORKERS_SECONDS = 1.5  # about twice what starting one costs
 
 Progress = Callable[[float], None]
-
-
-@dataclass(frozen=True)
-class _Size:
-    runs: Count
 
 
 @dataclass(eq=False)
@@ -40,8 +35,7 @@ class Study:
     """Every algorithm of every scenario, on `runs` seeds from the scenario's own."""
 
     def __init__(self, scenarios: Sequence[Scenario], runs: Any, workers: Workers) -> None:
-        self.runs, self._workers = build(_Size, {"runs": runs}, "number of").runs, workers
-        limits.RUNS.check(self.runs)
+        self.runs, self._workers = whole_number("runs", runs, limits.RUNS), workers
         self._cells = [_Cell(s, slot) for s in scenarios for slot in range(len(s.check().algorithms))]
         self._open = list(self._cells)
         self._pace: dict[tuple[str, int], float] = {}

@@ -7,14 +7,13 @@ import signal
 import threading
 from collections.abc import Generator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
 from .. import limits
 from ..arrays import pickled
 from ..errors import BanditscopeError
-from ..parameters import Count, build
+from ..parameters import whole_number
 from ..scenario import Scenario
 from .outcomes import Outcomes, play_seeds
 
@@ -22,18 +21,11 @@ ONE_BLAS_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL
 IDLE_SECONDS = 20  # so that no worker outlives a parent that was killed
 
 
-@dataclass(frozen=True)
-class _Size:
-    workers: Count
-
-
 class Workers:
     """`total` counts the calling process. The others start with the first task, and end with the `with` block."""
 
     def __init__(self, total: int | None = None) -> None:
-        total = build(_Size, {"workers": _cores() if total is None else total}, "number of").workers
-        limits.WORKERS.check(total)
-        self.count = total - 1
+        self.count = whole_number("workers", _cores() if total is None else total, limits.WORKERS) - 1
         self.running: dict[Future[Outcomes], Any] = {}
         self._executor: Any = None
         self._packed: tuple[Scenario | None, bytes] = (None, b"")

@@ -5,14 +5,18 @@ from typing import Any
 
 import numpy as np
 
+from ...engine import limits
+from ...engine.arrays import Ints
 from ...engine.errors import BanditscopeError
 from ...engine.instance import Instance
 from ...engine.optimize import Allocation, Design, optimal_allocation, optimal_design
 from ...engine.optimize.design import Solver
+from ...engine.optimize.trials import whole_trials
+from ...engine.parameters import typed_value, whole_number
 from ...engine.scenario import load_scenario
 from ...engine.wording import counted, number
 from ..captions import tie
-from ..output import console, print_json
+from ..output import console, print_json, progress
 from .options import instance_fields, say_what_was_read
 
 MOST_ROWS = 40
@@ -22,19 +26,24 @@ MOST_ROWS = 40
 class _Answer:
     instance: Instance
     design: Design
-    allocation: Allocation | None
+    allocation: Allocation | None  # None without a theta
+    trials: tuple[Ints, float] | None  # whole counts, and their D-efficiency
 
 
-def main(scenario: str, solver: Solver, output: str, **options: Any) -> None:
+def main(scenario: str, solver: Solver, trials: str | None, output: str, **options: Any) -> None:
     loaded = load_scenario(scenario, instance_fields(**options))
     instance = loaded.instance
     if instance.changing:
         raise BanditscopeError(f"design needs a fixed set of arms, and in {scenario} the arms change every round.")
-    say_what_was_read(loaded.made.report)
+    size = None if trials is None else whole_number("trials", typed_value(trials), limits.TRIALS)
     arms = instance.arm_set.features
-    design = optimal_design(arms, solver)
-    allocation = optimal_allocation(arms, instance.gaps, instance.noise, solver)
-    (_print_json if output == "json" else _print_text)(_Answer(instance, design, allocation))
+    with progress("Solving") as advance:
+        design = optimal_design(arms, solver)
+        counts = None if size is None else whole_trials(arms, design.weights, size)
+        advance(0.5)
+        allocation = optimal_allocation(arms, instance.gaps, instance.noise, solver) if loaded.made.has_theta else None
+    say_what_was_read(loaded.made.report)
+    (_print_json if output == "json" else _print_text)(_Answer(instance, design, allocation, counts))
 
 
 def _print_json(answer: _Answer) -> None:
@@ -49,6 +58,7 @@ def _print_json(answer: _Answer) -> None:
             "c_star_lower_bound": allocation and allocation.lower_bound,
             "best_arms": allocation and allocation.best_arms,
             "names": answer.instance.names,
+            **({"trials": answer.trials[0], "efficiency": answer.trials[1]} if answer.trials else {}),
         }
     )
 
@@ -57,8 +67,10 @@ def _print_text(answer: _Answer) -> None:
     from rich.table import Table
 
     instance, design, allocation, out = answer.instance, answer.design, answer.allocation, console()
-    columns = {"design π": design.weights, "variance": design.variances}
+    columns: dict[str, Any] = {"design π": design.weights, "variance": design.variances}
     used = design.weights > 0
+    if answer.trials:
+        columns["trials"] = answer.trials[0]
     if allocation:
         columns |= {"gap": instance.gaps, "weight w": allocation.weights}
         used |= allocation.weights > 0
@@ -76,7 +88,11 @@ def _print_text(answer: _Answer) -> None:
         f"\nThe arms have rank {design.rank}. The largest variance is {number(design.max_variance, 6)}, "
         f"and no design can go below the rank ({design.solver} solver)."
     )
-    if allocation:
+    if answer.trials:
+        out.print(f"The whole trials have a D-efficiency of {answer.trials[1]:.1%}.")
+    if not allocation:
+        out.print("For the allocation w and c*, give --theta or --outcome.")
+    else:
         out.print(
             f"c* = {number(allocation.c_star, 6)}, certified to a relative {allocation.gap:.0e} ({allocation.solver} "
             "solver). The best arm costs nothing, so its weight is unbounded."

@@ -3,8 +3,7 @@
 from pathlib import Path
 
 from ...engine.errors import BanditscopeError
-from ...engine.files import about_file
-from ...engine.scenario import BUNDLED
+from ...engine.files import BUNDLED, about_file
 from ...engine.wording import printable
 from ..command_line import quoted
 

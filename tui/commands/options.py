@@ -1,17 +1,28 @@
 """From the options that commands share to a scenario."""
 
+import re
+import shlex
 import sys
 from collections.abc import Sequence
 from typing import Any
 
-from ...engine.parameters import assignment, split_values, typed_value
+import click
+
+from ...engine.choice import Choice
+from ...engine.errors import BanditscopeError
+from ...engine.parameters import assignment, split_values, typed_list, typed_value
 from ...engine.scenario import Scenario, load_scenario
 
 
-def instance_fields(settings: Sequence[str] = (), theta: str | None = None) -> dict[str, Any]:
+def instance_fields(
+    settings: Sequence[str] = (), theta: str | None = None, features: str | None = None, **others: Any
+) -> dict[str, Any]:
     fields = {key: typed_value(value) for key, value in (assignment(text, "epsilon=0.1") for text in settings)}
+    fields |= {key: value for key, value in others.items() if value is not None}
     if theta is not None:
-        fields["theta"] = [typed_value(entry) for entry in split_values(theta.strip("[]() "))]
+        fields["theta"] = typed_list(theta)
+    if features is not None:
+        fields["features"] = [name.strip().strip('"') for name in split_values(features)]
     return fields
 
 
@@ -28,6 +39,23 @@ def scenario_from(
         seed=None if seed is None else typed_value(seed),
         algorithms=algorithms,
     )
+
+
+def scenario_typed(text: str) -> Scenario:
+    """From the app's open dialog: a name or a path, with the options that the command line would take."""
+    from ..cli import open_
+
+    name, *rest = re.split(r"\s+(?=--?[a-z])", text.strip(), maxsplit=1)
+    try:
+        options = open_.make_context("open", shlex.split("".join(rest)), help_option_names=[]).params
+    except (click.ClickException, ValueError) as error:
+        raise BanditscopeError(
+            error.format_message() if isinstance(error, click.ClickException) else str(error)
+        ) from None
+    if any(Choice.parse(algorithm).is_file for algorithm in options["algorithms"]):
+        raise BanditscopeError("Code is loaded only when named on the command line.")
+    own = ("scenario", "at", "replay", "output", "theme", "ascii_only")
+    return scenario_from(name.strip("\"'"), **{key: value for key, value in options.items() if key not in own})
 
 
 def say_what_was_read(report: str) -> None:

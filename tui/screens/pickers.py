@@ -7,9 +7,10 @@ from pathlib import Path
 
 from ...engine.algorithms import ALGORITHMS, algorithm_class
 from ...engine.errors import BanditscopeError
+from ...engine.files import read_bundled
 from ...engine.lessons.lesson import lesson_titles
-from ...engine.scenario import Scenario, bundled_names, load_scenario
-from ..captions import facts
+from ...engine.scenario import Scenario, bundled_names
+from ...engine.wording import listed
 from ..view import View
 from .dialog import Entry, Picker
 
@@ -42,7 +43,7 @@ def algorithm_picker(view: View, open_slot: Callable[[Scenario, int], None]) -> 
 def scenario_picker(view: View, open_by_name: Callable[[str], None]) -> Picker:
     files = sorted(path.name for pattern in ("*.toml", "*.csv") for path in islice(Path().glob(pattern), MOST_FILES))
     own = (Entry(name, "in this folder") for name in files if name != "pyproject.toml")
-    prompt = "Type to narrow the list, or type the path of a file"
+    prompt = "Type to narrow the list, or type a path: arms.csv --theta 1,0"
     return Picker(view.look, "Open a scenario", [*_bundled_entries(), *own], prompt, open_by_name, view.scenario.origin)
 
 
@@ -53,7 +54,9 @@ def lesson_picker(view: View, begin: Callable[[str], None]) -> Picker:
 
 @cache
 def _bundled_entries() -> tuple[Entry, ...]:
-    scenarios = map(load_scenario, bundled_names())
-    return tuple(
-        Entry(s.origin, f"{s.title}  {' '.join(facts(s)[:-1])}", f"Runs {', '.join(s.labels)}.") for s in scenarios
-    )
+    entries = []
+    for name in bundled_names():
+        file = read_bundled(name)
+        algorithms = listed([algorithm["name"] for algorithm in file["algorithms"]], most=5)
+        entries.append(Entry(name, f"{file['title']}, T={file['horizon']:,}", f"Runs {algorithms}."))
+    return tuple(entries)

@@ -1,5 +1,6 @@
 """Asks where to save the scenario, and again before it replaces a file."""
 
+import os
 from collections.abc import Callable
 from itertools import count
 from pathlib import Path
@@ -34,7 +35,7 @@ class Save(Dialog[None]):
 
     def _save(self, name: str) -> None:
         with about_file(name):
-            path = Path(name).expanduser()
+            path = Path(os.path.expanduser(name))
             if path.exists() and self._warned_about != name:
                 self._warned_about = name
                 raise BanditscopeError(f"{name} exists. Press enter again to replace it, or type another name.")

@@ -11,10 +11,11 @@ from ...engine.errors import BanditscopeError
 from ...engine.explain import explanations
 from ...engine.files import about_file
 from ...engine.lessons.lesson import Lesson, load_lesson
-from ...engine.scenario import Scenario, load_scenario
+from ...engine.scenario import Scenario
 from ...engine.wording import printable
 from .. import moves
 from ..command_line import command_for
+from ..commands.options import scenario_typed
 from ..keys import KEYS
 from ..look import DARK, LIGHT, Look
 from ..panels.arms import Arms
@@ -140,7 +141,7 @@ class Stepper(Page):
             self.tutor.action_leave()
 
     def _open_by_name(self, name: str) -> None:
-        self.open(load_scenario(name))
+        self.open(scenario_typed(name))
         self.tell(self.view.scenario.made.report)
 
     def _rerun(self, scenario: Scenario) -> None:

@@ -1,0 +1,1 @@
+"""Arms from a spreadsheet: its cells, its layout, its numbers, and a fit to an outcome column."""
