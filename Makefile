@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint
+.PHONY: run test lint bench regret docs
 
 run: .venv/run-ready
 	@$(BIN)/banditscope $(ARGS)
@@ -13,6 +13,17 @@ lint: .venv/dev-ready
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/basedpyright
+
+bench: .venv/dev-ready
+	@$(BIN)/python -m pip install --quiet --disable-pip-version-check -r benchmarks/requirements.txt
+	@$(BIN)/python benchmarks/bench.py $(ARGS)
+
+regret: .venv/run-ready
+	@$(BIN)/python benchmarks/regret.py
+
+docs: .venv/dev-ready
+	$(BIN)/python docs/make_pages.py
+	$(BIN)/python docs/make_pictures.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

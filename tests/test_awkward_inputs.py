@@ -133,7 +133,8 @@ async def test_users_text_stays_text_and_columns_stay_aligned(cli, folder):
     names = ["dose [/day]", "[/", "=1+1", "日本語", "\x1b[31mred", "{x}"]
     arms = np.random.default_rng(0).random((6, 2)).round(2).tolist()
     (folder / "odd.toml").write_text(
-        f'title = "[/b] :smile:"\nhorizon = 999\n[instance]\narms = {arms}\ntheta = [1, 0]\nnames = {json.dumps(names)}\n'
+        f'title = "[/b] :smile:"\nhorizon = 999\n'
+        f"[instance]\narms = {arms}\ntheta = [1, 0]\nnames = {json.dumps(names)}\n"
         '[[algorithms]]\nname = "e4"\nlabel = "[/i]"'
     )
     shown = [name.replace("\x1b", "�") for name in names]

@@ -1,5 +1,6 @@
 """banditscope [SCENARIO]: the app, or the same frames printed."""
 
+import os
 import sys
 from typing import Any
 
@@ -46,6 +47,9 @@ def _check_step(at: str, keys: Any) -> None:
 def start_app(theme: str, ascii_only: bool, **opening: Any) -> None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise BanditscopeError("The app needs a terminal. Add --replay to print the steps instead.")
+    # Textual's defaults wait 100 ms after Escape and up to 17 ms to paint. It reads these when imported.
+    os.environ.setdefault("ESCDELAY", "15")
+    os.environ.setdefault("TEXTUAL_FPS", "240")
     from ..app import BanditscopeApp
 
     plain = ascii_only or printed_look().ascii

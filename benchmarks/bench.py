@@ -1,0 +1,33 @@
+"""`make bench`: every feature through every interface, beside its target. Name sections to run only those."""
+
+import os
+import platform
+import sys
+
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
+import app_times
+import command_times
+import python_times
+from report import print_section
+
+
+def main(chosen: list[str]) -> None:
+    baseline = python_times.baseline_round()
+    print(f"Python {platform.python_version()}, {os.cpu_count()} cores. One baseline round: {baseline * 1e6:.1f} µs.")
+    sections = {
+        "runs": ("One run, against the E⁴ authors' code", lambda: python_times.against_the_authors(baseline)),
+        "peers": ("LinUCB on an array of contexts", lambda: python_times.linucb_and_peers(baseline)),
+        "solvers": ("The solvers, on fresh unit vectors", python_times.solvers),
+        "fresh": ("One run on a fresh instance, K = 9, d = 5, T = 20,000", python_times.fresh_instances),
+        "commands": ("Commands", command_times.commands),
+        "start": ("Starting the app", app_times.starts),
+        "keys": ("Key to paint, 95th percentile", app_times.keys),
+    }
+    rows = [row for name in chosen or sections for row in print_section(sections[name][0], sections[name][1]())]
+    targets = [row for row in rows if row.target is not None]
+    print(f"\n{sum(not row.missed for row in targets)} of {len(targets)} targets met.")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

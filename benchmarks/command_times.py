@@ -1,0 +1,75 @@
+"""The command line, from process start to exit."""
+
+import os
+import secrets
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from report import Row
+
+COMMAND = str(Path(sys.executable).with_name("banditscope"))
+
+
+def timed(arguments: str, repeats: int = 1, status: int = 0) -> tuple[float, float]:
+    """Median seconds, and the peak memory in MB of its largest process."""
+    times, peak = [], 0.0
+    for _ in range(repeats):
+        started = time.perf_counter()
+        # Through a shell, since a child that is forked from this large process would start with its peak.
+        script = f"{COMMAND} {arguments} >/dev/null 2>&1"
+        probe = "import os,resource,sys; s=os.system(sys.argv[1]); print(s>>8, resource.getrusage(-1).ru_maxrss)"
+        code, memory = subprocess.check_output([sys.executable, "-S", "-c", probe, script], text=True).split()
+        times.append(time.perf_counter() - started)
+        if int(code) != status:
+            raise RuntimeError(f"{script} exited with {code}")
+        peak = max(peak, int(memory) / (1e6 if sys.platform == "darwin" else 1e3))
+    return statistics.median(times), peak
+
+
+def commands() -> Iterator[Row]:
+    for warm_up in ("chu --replay", "compare optimism-d2-eps0.2 -a endoa -a ids -a oful -a lints --runs 1"):
+        timed(warm_up)
+    five = "optimism-d5-eps0.01"
+    for arguments, target, repeats in (
+        ("--help", 0.15, 5),
+        ("optimism-d2-eps0.2 -a e4 --replay", 0.7, 5),
+        ("optimism-d2-eps0.2 --replay", 0.7, 5),
+        ("chu --replay", None, 3),
+        ("list", None, 3),
+        ("design penguins --trials 20", None, 3),
+        ("design random-k50-d20 --solver cvxpy", None, 1),
+        (f"compare {five}", None, 1),
+        (f"compare {five} -a e4 --runs 1000", 4, 1),
+        (f"compare {five} -a e4 --runs 1000 --horizon 1e15", 4, 1),
+        (f"compare {five} -a e4 --runs 10000", None, 1),
+        ("compare penguins", None, 1),
+        ("compare random-k50-d20", None, 1),
+        ("compare random-contexts", None, 1),
+        ("sweep optimism-d2-eps0.2 --vary horizon=1e4,1e7,1e10,1e15", None, 1),
+        ("reproduce e4", 20, 1),
+        ("reproduce ap-ucb", 10, 3),
+        ("lesson --replay", None, 1),
+        (f"{five} -a phase-wise-ucb --replay", None, 1),
+    ):
+        seconds, memory = timed(arguments, repeats)
+        yield Row(f"`{arguments}`", seconds, "s", target, note=f"{memory:.0f} MB")
+
+    job = f"compare random-k9-d5 --set draw={secrets.randbelow(10**6)} -a e4 -a rs-oful --runs 2000 --format json"
+    one, two = (timed(f"{job} --workers {workers}")[0] for workers in (1, 2))
+    yield Row("`compare` on two workers against one", one / two, "x", 1.7, True, f"{one:.1f} s and {two:.1f} s")
+
+    with tempfile.TemporaryDirectory() as folder:
+        path, rng = os.path.join(folder, "arms.csv"), np.random.default_rng()
+        for count, d in ((1000, 10), (10_000, 100)):
+            np.savetxt(path, rng.normal(size=(count, d + 1)), "%.6f", ",")
+            seconds, memory = timed(f"design {path} --outcome 1 --format json")
+            yield Row(f"`design` on a fresh CSV, K = {count:,}, d = {d}", seconds, "s", note=f"{memory:.0f} MB")
+        np.savetxt(path, rng.normal(size=(10_001, 200)), "%.17g", ",")
+        seconds, memory = timed(f"design {path}", status=2)
+        yield Row("refusing a 40 MB CSV just past the limit", seconds, "s", 2, note=f"{memory:.0f} MB")

@@ -1,0 +1,74 @@
+"""Writes the parts of the manual that the code knows best: the algorithms' pages, the keys and the limits."""
+
+import re
+from pathlib import Path
+
+from banditscope.engine import limits
+from banditscope.engine.algorithms import ALGORITHMS, algorithm_class
+from banditscope.engine.parameters import parameters_of, value_text
+from banditscope.tui.keys import KEYS
+
+DOCS = Path(__file__).parent
+NOTE = "<!-- Written by docs/make_pages.py. Edit the source, then run `make docs`. -->\n"
+
+
+def table(headers: list[str], rows: list[list[str]]) -> str:
+    return "\n".join(f"| {' | '.join(row)} |" for row in [headers, ["---"] * len(headers), *rows])
+
+
+def algorithm_page(kind: type) -> str:
+    about = kind.about
+    parameters = [
+        [f"`{name}`", "unset" if one.default is None else f"`{value_text(one.default)}`", one.accepts, one.meaning]
+        for name, one in parameters_of(kind).items()
+    ]
+    width = max(map(len, about.listing)) + 3
+    sections = {
+        "Idea": about.idea,
+        "Listing": "Each line has the key of its step, which `--at` and lessons can name.\n\n```text\n"
+        + "\n".join(key.ljust(width) + line for key, line in about.listing.items())
+        + "\n```",
+        "Parameters": table(["name", "default", "values", "meaning"], parameters) if parameters else "None.",
+        "Guarantee": about.guarantee,
+        "Source": about.source,
+        "Departures": "\n".join(f"- {departure}" for departure in about.departures),
+    }
+    return f"{NOTE}# {about.title} (`{about.name}`)\n" + "".join(
+        f"\n## {key}\n\n{text}\n" for key, text in sections.items()
+    )
+
+
+def overview() -> str:
+    rows = [
+        [
+            f"[`{about.name}`]({about.name}.md)",
+            about.regret_bound,
+            about.batch_bound,
+            "yes" if about.needs_horizon else "no",
+            "fixed or contexts" if about.takes_contexts else "fixed",
+            "batches" if about.horizon_limit is limits.HORIZON else "rounds",
+        ]
+        for about in (algorithm_class(name).about for name in ALGORITHMS)
+    ]
+    return table(["algorithm", "regret bound", "batches", "needs T", "arms", "cost follows"], rows)
+
+
+def pages() -> dict[Path, str]:
+    written = {DOCS / "algorithms" / f"{name}.md": algorithm_page(algorithm_class(name)) for name in ALGORITHMS}
+    stated = [limit for limit in vars(limits).values() if isinstance(limit, limits.Limit)]
+    tables = {
+        "algorithms/README.md": overview(),
+        "app.md": table(["key", "what it does"], [[f"`{key.shown}`", key.meaning] for key in KEYS]),
+        "scenarios.md": table(["on", "limit"], [[limit.what, f"{limit.most:,}"] for limit in stated]),
+    }
+    for name, text in tables.items():
+        before, _, after = re.split(
+            r"(?<=<!-- make docs -->\n)(.*?)(?=<!-- end -->)", (DOCS / name).read_text("utf-8"), flags=re.S
+        )
+        written[DOCS / name] = f"{before}{text}\n{after}"
+    return written
+
+
+if __name__ == "__main__":
+    for path, text in pages().items():
+        path.write_text(text, "utf-8")

@@ -1,0 +1,63 @@
+"""Runs every command and example in the manual, page by page, each page in a folder of its own."""
+
+import os
+import re
+import runpy
+import shlex
+import sys
+from pathlib import Path
+
+import pytest
+
+from banditscope.engine.studies.study import Study
+from banditscope.tui.commands import lesson
+from banditscope.tui.commands import open as open_command
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+BLOCK = re.compile(r"^```(sh|python|toml|csv)\n(.*?)^```", re.M | re.S)
+
+
+def check_opening(theme, ascii_only, scenario, at=None, lesson=None):
+    play = scenario.play(0)
+    assert play.run(play.frames()).find(at or "end") > 0
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if BLOCK.search(page.read_text("utf-8"))], ids=lambda page: page.name
+)
+def test_commands_and_examples_run(page, cli, folder, monkeypatch):
+    monkeypatch.syspath_prepend(folder)
+    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+    for module in (open_command, lesson):
+        monkeypatch.setattr(module, "start_app", check_opening)
+    start = Study.__init__
+
+    for language, text in BLOCK.findall(page.read_text("utf-8")):
+        if named := re.match(r"# (\w+\.\w+)\n", text):
+            (folder / named[1]).write_text(text[named.end() :], "utf-8")
+        elif language == "python":
+            exec(compile(text, page.name, "exec"), {"__name__": "example"})
+        else:
+            for program, *words in (shlex.split(line, comments=True) for line in text.splitlines()):
+                if program == "make":
+                    assert f"\n{words[0]}:" in (ROOT / "Makefile").read_text()
+                    continue
+                # Fewer seeds than the page asks for, except where a verdict hangs on them.
+                most = 10**6 if words[:1] == ["reproduce"] else 2
+                monkeypatch.setattr(
+                    Study, "__init__", lambda self, s, runs, w, most=most: start(self, s, min(runs, most), w)
+                )
+                printed = cli(*words)
+                assert (program, printed.status) == ("banditscope", 0), (words, printed.err)
+
+
+def test_generated_pages_are_current():
+    for path, text in runpy.run_path(str(ROOT / "docs" / "make_pages.py"))["pages"]().items():
+        assert path.read_text("utf-8") == text, "run `make docs`"
+
+
+def test_links_lead_somewhere():
+    for page in PAGES:
+        for target in re.findall(r"\]\(([^)#]+)", page.read_text("utf-8")):
+            assert (page.parent / target).exists(), (page.name, target)
