@@ -11,6 +11,8 @@ from .errors import BanditscopeError
 from .estimate import Estimate
 
 LEAST_RELATIVE_PENALTY = 1e-9
+MOST_BIAS = 10  # √λ·S, in units of the noise
+PENALTY_MEANING = f"The ridge penalty. Unset: max ‖x‖², or ({MOST_BIAS}σ/S)² if that is less."
 
 
 class Ridge(NamedTuple):
@@ -38,11 +40,11 @@ class Ridge(NamedTuple):
 
 
 def penalty_for(bandit: Bandit, asked: float | None) -> float:
-    """λ. The default, the longest arm's squared length, makes the run independent of the features' unit."""
+    """λ. The default depends on neither the features' unit nor the rewards'."""
     natural = bandit.longest**2 or 1.0
-    if asked is not None and asked < LEAST_RELATIVE_PENALTY * natural:
-        raise BanditscopeError(
-            f"lambda = {asked:g} is lost in rounding beside these arms; "
-            f"the least is {LEAST_RELATIVE_PENALTY * natural:.3g}."
-        )
-    return asked or natural
+    least = LEAST_RELATIVE_PENALTY * natural
+    if asked is not None and asked < least:
+        raise BanditscopeError(f"lambda = {asked:g} is lost in rounding beside these arms; the least is {least:.3g}.")
+    # On raw data or with little noise, the natural λ would shrink θ̂ by far more than the noise moves it.
+    harmless = (MOST_BIAS * bandit.noise / bandit.norm_bound) ** 2 if bandit.norm_bound else natural
+    return asked or max(min(natural, harmless), least)

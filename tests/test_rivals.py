@@ -16,7 +16,8 @@ NOISE = 0.3
 
 class Plain:
     def __init__(self, instance, penalty=None):
-        self.penalty = instance.contexts.longest**2 if penalty is None else penalty
+        default = min(instance.contexts.longest, 10 * instance.noise / np.linalg.norm(instance.theta)) ** 2
+        self.penalty = default if penalty is None else penalty
         self.gram, self.moment = self.penalty * np.eye(instance.dimension), np.zeros(instance.dimension)
         self.prior_term = math.sqrt(self.penalty) * np.linalg.norm(instance.theta)
 
@@ -76,8 +77,8 @@ def test_lints_draws_from_the_posterior(monkeypatch, changing):
 @SEEDS
 @pytest.mark.parametrize("changing", [None, 1000])
 def test_suplinucb(monkeypatch, changing, seed):
-    instance, horizon = random_instance(seed, noise=0.05, rounds=changing), 1000
-    alpha = 0.05 * math.sqrt(math.log(2 * horizon * 5 * horizon) / 2)
+    instance, horizon = random_instance(seed, noise=0.02, rounds=changing), 1000
+    alpha = max(0.02 * math.sqrt(math.log(2 * horizon * 5 * horizon) / 2), Plain(instance).prior_term)
     bound, layers = np.linalg.norm(instance.theta) * instance.contexts.longest, [Plain(instance) for _ in range(7)]
     stored = 0
     for t, (arm, reward, _, _) in enumerate(played(monkeypatch, "suplinucb", instance, horizon, seed)):
@@ -249,3 +250,9 @@ def test_thompsons_regret_agrees_with_an_independent_implementation(column, expe
     regret, batches = outcomes("batched-thompson", scenario.instance, scenario.horizon, 400).T
     assert regret.mean() == pytest.approx(expected, abs=4 * regret.std() / 20)
     assert set(batches) == {3}
+
+
+@pytest.mark.parametrize("algorithm", ["linucb", "oful", "lints", "suplinucb", "ids", "ossb", "rs-oful"])
+def test_with_little_noise_the_best_arm_is_found(algorithm):
+    instance = load_scenario(OPTIMISM[1], {"noise": 0.002}).instance
+    assert np.median(outcomes(algorithm, instance, 5000, 5)[:, 0]) < 50

@@ -60,6 +60,7 @@ def test_a_file_as_people_save_it_gives_the_clean_result(folder, way):
         ("Doses\ndose\n1\n2.5", [[1], [2.5]]),
         ("a,1\nb,2", [[1], [2]]),
         (",0,1\n0,1.5,2\n1,3,4", [[1.5, 2], [3, 4]]),
+        ('"a","b"\n"1",7,8\n"2",5,6', [[7, 8], [5, 6]]),
         ("id,x\n7,1\n9,2", [[1], [2]]),
         ("1;0\n0,8;0,4", [[1, 0], [0.8, 0.4]]),
     ],
@@ -79,6 +80,9 @@ def test_small_layouts(folder, content, arms):
         ("5mg,1\n10mg,2", ["--names", "1"], [[1], [2]]),
         ("a,1\n7,2\nc,3", ["--names", "1"], [[1], [2], [3]]),
         ("n,x,note\na,1,fine\nb,2,late", ["--features", "x"], [[1], [2]]),
+        ("dose temp\n1 100\n2 200", ["--delimiter", "space"], [[1, 100], [2, 200]]),
+        ("n,x\nNone,1\nsome,2", ["--names", "1"], [[1], [2]]),
+        ("Arms,March\n1,0,0,0", ["--no-header"], [[1, 0, 0, 0]]),
         ("1 0\n0 1", ["--delimiter", "space"], [[1, 0], [0, 1]]),
         ("Arms,March\nx,y\n1,0\n0,1", ["--skip-rows", "1"], [[1, 0], [0, 1]]),
     ],
@@ -104,6 +108,7 @@ def test_a_doubtful_file_names_the_option_that_settles_it(cli, folder, content, 
         (",0\n0.8,0.4\n0,1", ["row 1"]),
         ("1\n0.8,0.4\n0,1", ["row 1", "column 2"]),
         (CLEAN + "Total,1.8,1235.75", ["row 5", "Total"]),
+        ("dose,temp\n0,5,20\n1,5,30", ["row 2", "3 columns"]),
         ("", ["nothing"]),
         ("x,y", ["no rows"]),
         (b"PK\x03\x04\x00\x00\x08\x00", ["not a text file"]),
@@ -185,3 +190,9 @@ async def test_the_open_dialog_takes_a_csv_and_both_data_sets_run(folder):
             await app.type(name)
             await app.press("enter", "end")
             assert (app.view.run.label, app.view.frame.t) == ("E⁴", app.view.scenario.horizon)
+
+
+@pytest.mark.parametrize("algorithm", ["lints", "rs-oful", "batched-thompson"])
+def test_the_default_ridge_does_not_hide_the_best_arm_in_raw_units(folder, algorithm):
+    saved(folder, "sugar,minutes,score\n100,30,7.1\n180,30,5.9\n100,45,6.8\n180,45,5.2\n60,25,7.9\n140,38,6.2")
+    assert run(load_scenario("arms.csv", {"outcome": "score", "intercept": True}), algorithm).pulls[-1].argmax() == 4

@@ -9,7 +9,7 @@ from .. import glossary
 from ..about import About
 from ..bandit import Bandit
 from ..parameters import Factor, NonNegative, Penalty, parameter
-from ..ridge import Ridge, penalty_for
+from ..ridge import PENALTY_MEANING, Ridge, penalty_for
 from ..rounding import MOST_PULLS
 from ..steps import Gauge, Phase, Scalar, Step
 from . import phase_quantities as quantities
@@ -65,7 +65,7 @@ class ApUcb:
     A: Factor = parameter(1.5, "A plan ends when the trace passes A·d.")
     C: Factor = parameter(1.2, "A plan is kept if its determinant is C^d times the last kept one's.")
     E: Factor = parameter(5.0, "An adaptive phase ends when the determinant has grown E-fold.")
-    lambda_: Penalty | None = parameter(None, "The ridge penalty. Unset: max ‖x‖².")
+    lambda_: Penalty | None = parameter(None, PENALTY_MEANING)
 
     def play(self, bandit: Bandit) -> Iterator[Step]:
         penalty = penalty_for(bandit, self.lambda_)

@@ -13,7 +13,7 @@ from ..arrays import Ints
 from ..bandit import Bandit
 from ..estimate import Estimate
 from ..parameters import BatchCount, Penalty, Positive, parameter
-from ..ridge import Ridge, penalty_for
+from ..ridge import PENALTY_MEANING, Ridge, penalty_for
 from ..rounding import apportion, round_down
 from ..steps import Gauge, PerArm, Phase, Quantity, Step, Steps
 from . import stages
@@ -32,7 +32,7 @@ DOUBT = Quantity(
     "doubt",
     "rivals' draws",
     "draws that the favourite loses",
-    "With none, the whole batch goes to one arm, right or wrong: nothing later can take that back.",
+    "With none, the whole batch goes to one arm, right or wrong.",
     "{draws} − {wins}",
     SOURCE,
     verdicts=("hedge", "all in"),
@@ -70,7 +70,7 @@ class BatchedThompson:
     batches: BatchCount = parameter(3, "The number of batches.")
     first_rate: Positive | None = parameter(None, "The rate of batch 1. Unset: 12.5·d.")
     draws: Annotated[int, Meta(ge=1, le=1_000_000)] = parameter(4000, "Draws of θ behind each split.")
-    lambda_: Penalty | None = parameter(None, "The ridge penalty. Unset: max ‖x‖².")
+    lambda_: Penalty | None = parameter(None, PENALTY_MEANING)
 
     def play(self, bandit: Bandit) -> Iterator[Step]:
         ridge = Ridge.empty(bandit.dimension, penalty_for(bandit, self.lambda_))

@@ -74,7 +74,7 @@ ABOUT = About(
         "d is the rank of the arms. The eigenvalue condition is stated in the features as given, so it alone "
         "depends on the unit of a single column.",
     ),
-    regret_bound="Õ(√(dT)); c*·log T in the limit",
+    regret_bound="as listed: Õ(√(dT)); c*·log T in the limit",
     batch_bound="O(log log T); 3 in the limit",
     opening=(
         PerArm(glossary.DESIGN),

@@ -19,7 +19,7 @@ EXPERIMENT_THRESHOLD = Quantity(
     "beta",
     "β",
     "stopping threshold",
-    "The evidence needed to stop. This one is the experiments', about half of what the analysis asks.",
+    "The evidence needed to stop. This one is the experiments', under half of the `theory` threshold.",
     "({d}/2·log({t}) + log({T})) / 2",
     "The E⁴ authors' code; the slides leave β open",
 )

@@ -12,7 +12,7 @@ from ..about import About
 from ..arrays import Floats, Ints
 from ..bandit import Bandit
 from ..parameters import Penalty, parameter
-from ..ridge import penalty_for
+from ..ridge import PENALTY_MEANING, penalty_for
 from ..steps import Gauge, PerArm, Quantity, Scalar, Step
 from .compiler import kernel
 from .model import Model, absorb_fixed, best_of, dot, solve
@@ -59,7 +59,7 @@ ABOUT = About(
     guarantee="Regret Õ(d√T), and asymptotically optimal: regret / log T tends to c*.",
     departures=(
         "The learning rate is log K / √(the largest m so far, at least 1).",
-        "S = ‖θ‖, and λ defaults to max ‖x‖². Every round counts as a batch, as in the E⁴ slides.",
+        "S = ‖θ‖. Every round counts as a batch, as in the E⁴ slides.",
     ),
     regret_bound="Õ(d√T); c*·log T in the limit",
     batch_bound="T",
@@ -176,7 +176,7 @@ def learn(state: State, now: Round, arm: int, reward: float) -> None:
 class Ids:
     about: ClassVar[About] = ABOUT
 
-    lambda_: Penalty | None = parameter(None, "The ridge penalty. Unset: max ‖x‖².")
+    lambda_: Penalty | None = parameter(None, PENALTY_MEANING)
 
     def play(self, bandit: Bandit) -> Iterator[Step]:
         penalty, noise, count, d = penalty_for(bandit, self.lambda_), bandit.noise, bandit.n_arms, bandit.dimension

@@ -14,7 +14,7 @@ from ..arrays import Floats, Ints, Mask
 from ..bandit import Bandit
 from ..estimate import Estimate
 from ..parameters import NonNegative, Penalty, parameter
-from ..ridge import Ridge, penalty_for
+from ..ridge import PENALTY_MEANING, Ridge, penalty_for
 from ..steps import Active, Gauge, Phase, Quantity, Scalar, Step, Steps
 from . import stages
 from .compiler import compiled
@@ -56,7 +56,7 @@ ABOUT = About(
     source=f"{SOURCE}.",
     guarantee="Regret Õ(√(dT)) with probability 1 − δ, in log₂ T batches.",
     departures=(
-        "δ = 1/T, S = ‖θ‖, and λ defaults to max ‖x‖².",
+        "δ = 1/T and S = ‖θ‖.",
         "Once one arm is left, the remaining phases are played as one batch.",
     ),
     regret_bound="Õ(√(dT))",
@@ -79,7 +79,7 @@ class LinearEliminator:
     about: ClassVar[About] = ABOUT
 
     radius: NonNegative | None = parameter(None, "The radius, at unit noise. Unset: the paper's.")
-    lambda_: Penalty | None = parameter(None, "The ridge penalty. Unset: max ‖x‖².")
+    lambda_: Penalty | None = parameter(None, PENALTY_MEANING)
 
     def play(self, bandit: Bandit) -> Iterator[Step]:
         penalty = penalty_for(bandit, self.lambda_)

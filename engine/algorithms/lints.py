@@ -11,7 +11,7 @@ from ..about import About
 from ..arrays import Floats, frozen
 from ..bandit import Bandit
 from ..parameters import NonNegative, Penalty, parameter
-from ..ridge import penalty_for
+from ..ridge import PENALTY_MEANING, penalty_for
 from ..steps import Gauge, InnerProduct, PerArm, Quantity, Step
 from .challenge import RIVAL_LUCK, TO_COME, challenge, listing
 from .compiler import kernel
@@ -34,7 +34,7 @@ ABOUT = About(
     listing=listing("score = reward under a drawn θ"),
     source=f"{glossary.THOMPSON_PAPER}.",
     guarantee="Regret Õ(d^1.5·√T), with v of order √(d·log T). Nothing is proved for the usual v = 1.",
-    departures=("v defaults to 1, the Bayesian posterior, and is multiplied by the noise. λ defaults to max ‖x‖².",),
+    departures=("v defaults to 1, the Bayesian posterior, and is multiplied by the noise.",),
     regret_bound="Õ(d^1.5·√T) with a large v",
     batch_bound="T",
     needs_horizon=False,
@@ -68,7 +68,7 @@ class LinTs:
     about: ClassVar[About] = ABOUT
 
     v: NonNegative = parameter(1.0, "The spread of the draw, at unit noise.")
-    lambda_: Penalty | None = parameter(None, "The ridge penalty. Unset: max ‖x‖².")
+    lambda_: Penalty | None = parameter(None, PENALTY_MEANING)
 
     def play(self, bandit: Bandit) -> Iterator[Step]:
         model = new_model(bandit, penalty_for(bandit, self.lambda_))

@@ -9,7 +9,7 @@ from ..about import About
 from ..arrays import Floats
 from ..bandit import Bandit
 from ..parameters import NonNegative, Penalty, parameter
-from ..ridge import penalty_for
+from ..ridge import PENALTY_MEANING, penalty_for
 from ..steps import Gauge, Step
 from .challenge import RIVAL_WIDTH, TO_COME, challenge, listing
 from .compiler import kernel
@@ -25,7 +25,9 @@ ABOUT = About(
     source=f"{glossary.CHU_PAPER}, Algorithm 1.",
     guarantee="None with a constant α: an unlucky start can hide the best arm for good. The paper analyses "
     "`suplinucb` instead, and `oful` is the same rule with a radius that carries a proof.",
-    departures=("λ defaults to max ‖x‖² and not to 1, and α is multiplied by the noise, so units do not matter.",),
+    departures=(
+        "λ follows the instance and is not fixed at 1, and α is multiplied by the noise, so units do not matter.",
+    ),
     regret_bound="none proved",
     batch_bound="T",
     needs_horizon=False,
@@ -52,7 +54,7 @@ class LinUcb:
     about: ClassVar[About] = ABOUT
 
     alpha: NonNegative = parameter(1.0, "The radius, at unit noise.")
-    lambda_: Penalty | None = parameter(None, "The ridge penalty. Unset: max ‖x‖².")
+    lambda_: Penalty | None = parameter(None, PENALTY_MEANING)
 
     def play(self, bandit: Bandit) -> Iterator[Step]:
         radius = given_radius(glossary.GIVEN_RADIUS, bandit, self.alpha)

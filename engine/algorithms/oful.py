@@ -10,7 +10,7 @@ from ..about import About
 from ..arrays import Floats
 from ..bandit import Bandit
 from ..parameters import Penalty, parameter
-from ..ridge import penalty_for
+from ..ridge import PENALTY_MEANING, penalty_for
 from ..steps import Gauge, Step
 from .challenge import RIVAL_WIDTH, TO_COME, challenge, listing
 from .compiler import kernel
@@ -26,7 +26,7 @@ ABOUT = About(
     source=f"{glossary.OFUL_PAPER}, Theorem 2.",
     guarantee="Regret Õ(d√T) with probability 1 − δ. It is not asymptotically optimal: it never pulls an arm "
     "that it knows to be bad, however much that arm would teach.",
-    departures=("δ = 1/T, S = ‖θ‖, and λ defaults to max ‖x‖².",),
+    departures=("δ = 1/T and S = ‖θ‖.",),
     regret_bound="Õ(d√T)",
     batch_bound="T",
     needs_horizon=False,
@@ -55,7 +55,7 @@ def choose(state: State, now: Round) -> int:
 class Oful:
     about: ClassVar[About] = ABOUT
 
-    lambda_: Penalty | None = parameter(None, "The ridge penalty. Unset: max ‖x‖².")
+    lambda_: Penalty | None = parameter(None, PENALTY_MEANING)
 
     def play(self, bandit: Bandit) -> Iterator[Step]:
         penalty = penalty_for(bandit, self.lambda_)

@@ -13,7 +13,7 @@ from ..about import About
 from ..arrays import Floats, Ints
 from ..bandit import Bandit
 from ..parameters import Factor, NonNegative, Penalty, parameter
-from ..ridge import penalty_for
+from ..ridge import PENALTY_MEANING, penalty_for
 from ..rounding import EQUAL, pick_best
 from ..steps import Gauge, PerArm, Phase, Quantity, Scalar, Step
 from . import stages
@@ -63,7 +63,7 @@ ABOUT = About(
         "The allocation and its leader are solved for again only when det V has grown by `growth`, not every round.",
         "The leader's weight is unbounded, so it is left out of the least n/w.",
     ),
-    regret_bound="c*·log T in the limit",
+    regret_bound="none claimed for this form",
     batch_bound="T",
     needs_horizon=False,
     horizon_limit=limits.ROUNDS,
@@ -118,7 +118,7 @@ class Ossb:
     )
     gamma: NonNegative = parameter(0.0, "Explore 1 + γ times as much as the lower bound asks.")
     growth: Factor = parameter(1.5, "Solve again when det V has grown by this factor.")
-    lambda_: Penalty | None = parameter(None, "The ridge penalty. Unset: max ‖x‖².")
+    lambda_: Penalty | None = parameter(None, PENALTY_MEANING)
 
     def play(self, bandit: Bandit) -> Iterator[Step]:
         model, noise = new_model(bandit, penalty_for(bandit, self.lambda_)), bandit.noise

@@ -102,7 +102,8 @@ MOST_INDEPENDENT = Quantity(
     "most-independent",
     "Lemma 4.2",
     "limit on independent phases",
-    "Each multiplies a determinant by C^d, and T rounds can raise it only so far.",
+    "Each multiplies a determinant by C^d, and T rounds can raise it only so far. "
+    "A last phase cut by the horizon may come on top.",
     "log(1 + {T}·{longest}² / ({d}·{ridge})) / log({C})",
     f"{AP_UCB_PAPER}, Lemma 4.2",
 )

@@ -8,7 +8,7 @@ from .. import glossary, limits
 from ..about import About
 from ..bandit import Bandit
 from ..parameters import Factor, NonNegative, Penalty, parameter
-from ..ridge import Ridge, penalty_for
+from ..ridge import PENALTY_MEANING, Ridge, penalty_for
 from ..steps import Gauge, Phase, Step
 from . import phases
 from .phase_quantities import TRACE
@@ -43,7 +43,7 @@ class PhaseWiseUcb:
 
     alpha: NonNegative | None = parameter(None, "The radius, at unit noise. Unset: by Theorem 4.1.")
     A: Factor = parameter(1.5, "A phase ends when the trace passes A·d.")
-    lambda_: Penalty | None = parameter(None, "The ridge penalty. Unset: max ‖x‖².")
+    lambda_: Penalty | None = parameter(None, PENALTY_MEANING)
 
     def play(self, bandit: Bandit) -> Iterator[Step]:
         penalty = penalty_for(bandit, self.lambda_)

@@ -35,8 +35,8 @@ ABOUT = About(
     source="`loglog` is PhaElimD as the E⁴ authors' code runs it. `halving`: Bandit Algorithms (Lattimore and "
     "Szepesvári), chapter 22. `geometric`: Regret Bounds for Batched Bandits (Esfandiari, Karbasi, Mehrabian "
     "and Mirrokni, 2021).",
-    guarantee="Regret Õ(√(dT)) for a fixed set of arms. It is not asymptotically optimal: it measures all "
-    "survivors evenly, whatever each costs.",
+    guarantee="Regret Õ(√(dT)) for a fixed set of arms; `geometric` pays a further factor T^(1/B). It is not "
+    "asymptotically optimal: it measures all survivors evenly, whatever each costs.",
     departures=(
         "`loglog` pulls phase ℓ at rate T^(1−2^−ℓ) with E⁴'s margin, and fits on all data.",
         "`halving` has ε = 2^−ℓ noise units and rate d·4^ℓ·log(K·ℓ(ℓ+1)·T), and fits on the phase alone. "
@@ -45,7 +45,7 @@ ABOUT = About(
         "the leader. It is unconfirmed.",
         "There is no ridge, and d is the rank of all the arms, also after some are dropped.",
     ),
-    regret_bound="Õ(√(dT))",
+    regret_bound="Õ(√(dT)), times T^(1/B) in B batches",
     batch_bound="O(log log T), O(log T) or B",
     opening=(
         PerArm(glossary.DESIGN),

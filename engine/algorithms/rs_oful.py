@@ -9,7 +9,7 @@ from .. import glossary
 from ..about import About
 from ..bandit import Bandit
 from ..parameters import Factor, NonNegative, Penalty, parameter
-from ..ridge import Ridge, penalty_for
+from ..ridge import PENALTY_MEANING, Ridge, penalty_for
 from ..steps import Gauge, Scalar, Step
 from . import phases
 from .phase_quantities import GROWTH, TABLE_RADIUS
@@ -47,7 +47,7 @@ class RsOful:
         "oful", "The textbook radius, that of the E⁴ table, or a number at unit noise."
     )
     growth: Factor = parameter(1.5, "A phase ends when det V has grown by this factor.")
-    lambda_: Penalty | None = parameter(None, "The ridge penalty. Unset: max ‖x‖².")
+    lambda_: Penalty | None = parameter(None, PENALTY_MEANING)
 
     def play(self, bandit: Bandit) -> Iterator[Step]:
         penalty = penalty_for(bandit, self.lambda_)

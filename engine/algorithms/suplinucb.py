@@ -12,11 +12,11 @@ from ..about import About
 from ..arrays import Floats, Ints, Mask
 from ..bandit import Bandit
 from ..parameters import NonNegative, Penalty, parameter
-from ..ridge import penalty_for
+from ..ridge import PENALTY_MEANING, penalty_for
 from ..steps import Active, Gauge, Quantity, Scalar, Step
 from .compiler import kernel
 from .model import Model, best_of
-from .radii import given_radius
+from .radii import given_radius, radius_inputs
 from .rounds import Round, look, new_model, play_rounds, update
 
 SOURCE = f"{glossary.CHU_PAPER}, Algorithm 3"
@@ -27,6 +27,7 @@ LAYER_WIDTH = Quantity(
 FINAL_WIDTH = Quantity(
     "final-width", "B/√T", "width that ends learning", "Errors this small cost √T in all.", "{bound} / √({T})", SOURCE
 )
+RADIUS = replace(glossary.GIVEN_RADIUS, formula="max({noise}·√(log(2·{K}·{T}²)/2), √({ridge})·{S})", source=SOURCE)
 LAYER = Quantity("layer", "layer s", "layer", "How many times the widths were halved before this choice.", "", SOURCE)
 
 ABOUT = About(
@@ -40,11 +41,13 @@ ABOUT = About(
         "explore": "else pull the widest; only s learns",
     },
     source=f"{SOURCE}.",
-    guarantee="Regret O(√(dT·log³(KT·log T/δ))) with probability 1 − δ. In practice it explores far more than LinUCB.",
+    guarantee="Regret O(√(dT·log³(KT·log T/δ))) with probability 1 − δ, for rewards in [0, 1]. Gaussian noise "
+    "would need about twice the default α for that proof. Even so it explores far more than LinUCB.",
     departures=(
         "The paper takes any arm that is too wide; we take the widest.",
         "The paper's rewards lie in [0, 1]. Its thresholds are multiplied by B = ‖θ‖·max ‖x‖, and α by the noise.",
-        "δ = 1/T, and λ defaults to max ‖x‖².",
+        "δ = 1/T. The default radius is at least √λ·‖θ‖, the ridge's bias, or with little noise no arm would ever "
+        "count as wide and nothing would be learnt.",
     ),
     regret_bound="Õ(√(dT))",
     batch_bound="T",
@@ -107,13 +110,12 @@ class SupLinUcb:
     about: ClassVar[About] = ABOUT
 
     alpha: NonNegative | None = parameter(None, "The radius, at unit noise. Unset: √(log(2KT²)/2).")
-    lambda_: Penalty | None = parameter(None, "The ridge penalty. Unset: max ‖x‖².")
+    lambda_: Penalty | None = parameter(None, PENALTY_MEANING)
 
     def play(self, bandit: Bandit) -> Iterator[Step]:
         horizon, bound = bandit.horizon, bandit.norm_bound * bandit.longest or bandit.noise
-        alpha = math.sqrt(math.log(2 * bandit.n_arms * horizon**2) / 2) if self.alpha is None else self.alpha
-        radius = given_radius(replace(glossary.GIVEN_RADIUS, source=SOURCE), bandit, alpha)
-        empty = new_model(bandit, penalty_for(bandit, self.lambda_))
+        penalty = penalty_for(bandit, self.lambda_)
+        radius, empty = self._radius(bandit, penalty), new_model(bandit, penalty)
         layers = Model(*(np.stack([array] * max(math.ceil(math.log(horizon)), 1)) for array in empty))
         candidates, decided_in, exploring = np.ones(bandit.n_arms, bool), np.zeros(1, np.int64), np.ones(1, bool)
         state = State(layers, radius.value, bound, bound / math.sqrt(horizon), candidates, decided_in, exploring)
@@ -134,3 +136,10 @@ class SupLinUcb:
             return Step(key, say, fit, test, active, radius, Scalar(LAYER, layer), layer=layer, test=test)
 
         yield from play_rounds(bandit, state, choose, learn, describe)
+
+    def _radius(self, bandit: Bandit, penalty: float) -> Scalar:
+        if self.alpha is not None:
+            return given_radius(glossary.GIVEN_RADIUS, bandit, self.alpha)
+        alpha = math.sqrt(math.log(2 * bandit.n_arms * bandit.horizon**2) / 2)
+        value = max(bandit.noise * alpha, math.sqrt(penalty) * bandit.norm_bound)
+        return Scalar(RADIUS, value, radius_inputs(bandit, penalty))

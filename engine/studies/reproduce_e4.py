@@ -62,7 +62,7 @@ def _claims_in_words(columns: list[dict[str, Summary]], expected: dict[str, bool
         ),
         Finding(
             key="listing",
-            claim="Algorithm 1, as listed, takes 3 batches here",
+            claim="Batches of Algorithm 1 as listed, with our β, c and γ = 0.5",
             where="all six",
             published=3,
             ours=sum(listed) / len(listed),
@@ -73,6 +73,6 @@ def _claims_in_words(columns: list[dict[str, Summary]], expected: dict[str, bool
             reason="The table comes from code that differs from the listing. As listed, with our choices of β, c "
             "and γ, which the slides leave open, batch 2 is capped too low for the stop to fire. Its regret is "
             f"{number(min(dearer), 2)} to {number(max(dearer), 2)} times that of `practical`. The theorem is about "
-            "T → ∞, and this does not contradict it.",
+            "T → ∞, and this does not contradict it. A larger γ lifts the cap.",
         ),
     ]

@@ -40,13 +40,23 @@ def find_layout(rows: list[Row], delimiter: str, header: bool | None, decimal: s
     width = Counter(len(row.filled) for row in rows[: -ROWS_ABOVE_THE_DATA - 1 : -1]).most_common(1)[0][0]
     if delimiter == "," and not decimal:
         _check_commas_are_not_decimal_marks(rows)
+    if width == 1 and not decimal and re.fullmatch(r"[-+.\d]+( +[-+.\d]+)+", rows[-1].filled[0]):
+        raise BanditscopeError(
+            f"Spaces seem to part the columns of row {rows[-1].number}: pass --delimiter space. "
+            "If they are thousands marks, give the decimal mark with --decimal."
+        )
     first = _first_row_of_the_table(rows, width)
     has_header = _is_header(rows[first], rows[first + 1 :]) if header is None else header
     if not has_header and any(is_number(cell) for row in rows[:first] for cell in row.cells):
         first = 0  # without a header to end the title, a short row with a number in it may be an arm
+    if first and not has_header and header is None and len(rows[first - 1].filled) > 1:
+        raise BanditscopeError(
+            f"row {rows[first - 1].number} may be a title, or a header that does not fit the rows below it. "
+            "Mend it, or pass --no-header."
+        )
     data = rows[first + has_header :]
     if not data:
-        raise BanditscopeError("There are no rows of numbers. If spaces part the columns, pass --delimiter space.")
+        raise BanditscopeError("There are no rows of numbers.")
     if data[-1].filled[0].lower().rstrip(":") in FOOTERS:
         raise BanditscopeError(
             f"row {data[-1].number} looks like a {data[-1].filled[0]} and not an arm. Delete or rename it."
@@ -55,14 +65,17 @@ def find_layout(rows: list[Row], delimiter: str, header: bool | None, decimal: s
     reach = Counter(map(_reach, data[:ROWS_ABOVE_THE_DATA])).most_common(1)[0][0]
     headers = rows[first].cells if has_header else []
     if has_header:
-        # R writes no header over its row names.
-        headers = ["", *headers] if len(headers) == reach - 1 and not is_number(data[0].cells[0]) else headers
-        reach = max(_reach(Row(0, headers)), reach)
+        # R writes no header over its row names, which are words or count from 1.
+        counting = all(row.cells[0] == str(place) for place, row in enumerate(data, start=1))
+        headers = (
+            ["", *headers] if len(headers) == reach - 1 and (counting or not is_number(data[0].cells[0])) else headers
+        )
+        reach = max(_reach(Row(0, headers)), min(reach, len(headers)))
     for row in data:
         if _reach(row) > reach:
             raise BanditscopeError(
                 f"row {row.number} has {counted(_reach(row), 'column')}, but the table has {reach}. "
-                "Check it for a stray delimiter."
+                "Check it for a stray delimiter, and that the header has a cell for each column."
             )
     numbers = [row.number for row in data]
     by_column = zip(*((row.cells + [""] * reach)[:reach] for row in data), strict=True)

@@ -70,7 +70,7 @@ class Column:
             raise BanditscopeError(f"{self.where(index)}: {shown(cell)} is past the limit of {LARGEST:g}.")
         if is_number(cell):
             advice = f"The other numbers have the decimal mark {decimal!r}. Make them agree, or set --decimal."
-        elif stands_for_a_number(cell):
+        elif stands_for_a_number(cell) and any(map(is_number, self.cells)):
             advice = "Fill it in, or delete the row."
         raise BanditscopeError(f"{self.where(index)}: {shown(cell)} is not a number. {advice}")
 
