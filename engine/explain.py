@@ -57,7 +57,7 @@ def explanations(frame: Frame, names: Sequence[str], arms: Iterable[int]) -> lis
                 Explanation(f"{key}.{arm}", name, column.quantity, column.values.item(arm), column.inputs_of(arm))
             )
     defined = (one for one in found if not math.isnan(one.value))
-    return sorted(defined, key=lambda one: one.key.partition(".")[0] not in frame.fresh)
+    return sorted(defined, key=lambda one: (one.key.partition(".")[0] not in frame.fresh, math.isinf(one.value)))
 
 
 def _of_reading(reading: Gauge | Scalar) -> Iterator[Explanation]:

@@ -124,7 +124,8 @@ WEIGHT = Quantity(
     "weight w",
     "allocation weight",
     "Pulls per unit of log T in the cheapest plan that rules out every worse arm: w minimises Σ w·Δ̂ "
-    "with x'H(w)⁻¹x ≤ Δ̂²/2σ² for each. The leader costs nothing, so its weight is unbounded.",
+    "with x'H⁻¹x ≤ Δ̂²/2σ² for each, where H = Σ w·xx'. "
+    "The leader costs nothing, so its weight is unbounded.",
     "{spending} / {gap}",
     f"{E4_SLIDES}, sampling rule (Definition 4.1)",
     share=True,

@@ -74,7 +74,7 @@ class EndOfOptimism(FixedKind):
         names = [f"e{j}" for j in range(1, self.d + 1)]
         names += ["near"] if self.d == 2 else [f"near{j}" for j in range(2, self.d + 1)]
         instance = self.instance(np.concatenate((axes, near)), _or_first_axis(self.theta, self.d), names)
-        return Made(instance, f"ε={number(self.epsilon)}")
+        return Made(instance, "arms moved" if self.move else f"ε={number(self.epsilon)}")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,5 +1,6 @@
 """Turns an algorithm's steps into frames, and keeps a few hundred at most."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from numbers import Real
@@ -24,6 +25,23 @@ FRAMES_AT_THE_HORIZON = 10
 class Sentences(Formatter):
     def __init__(self, names: Sequence[str]) -> None:
         self.names = names
+
+    def of(self, step: Step) -> str:
+        if not isinstance(step.say, str):
+            raise BanditscopeError('A Step takes a key and then a sentence, as in Step("explore", "Pulled.").')
+        for name, value in step.values.items():
+            if (
+                isinstance(value, Gauge | PerArm | Active | Estimate)
+                and f"{{{name}" not in step.say
+                and all(value is not r for r in step.readings)
+            ):
+                raise BanditscopeError(f"To show {name}, pass it to Step without `{name}=`.")
+        # With no values it may be an f-string whose braces are its own.
+        is_template = step.values or re.search(r"\{\w+:arms?\}", step.say)
+        try:
+            return printable(self.vformat(step.say, (), step.values) if is_template else step.say)
+        except KeyError as missing:
+            raise BanditscopeError(f"The sentence names {missing}; pass it to Step as {missing.args[0]}=...") from None
 
     def format_field(self, value: Any, format_spec: str) -> str:
         if format_spec == "arm":
@@ -109,7 +127,6 @@ class Recorder:
             arms, gaps = instance.arm_set.features, instance.gaps
         path = (*ledger.knots[self._knots_used :], ledger.now)
         self._knots_used = len(ledger.knots)
-        say = self._sentences.vformat(step.say, (), step.values) if step.values else str(step.say)
         return Frame(
             index=last.index + 1 if last else 0,
             t=ledger.t,
@@ -118,7 +135,7 @@ class Recorder:
             phase=self._phase,
             key=str(step.key),
             line=line,
-            say=printable(say),
+            say=self._sentences.of(step),
             arms=arms,
             pulls=frozen(ledger.pulls),
             readings=dict(self._readings),

@@ -163,3 +163,9 @@ async def test_zoom_themes_ascii_and_the_svg(folder):
         for key in ("g", "e", "escape", "w", "escape", "question_mark", "escape", "m"):
             await app.press(key)
             assert app.text.isascii(), key
+
+
+async def test_a_stray_key_does_not_cost_a_what_if():
+    async with driving() as app:
+        await app.press("w", "up", "escape", "p", "p", "enter", "escape")
+        assert ("ε=0.3" in app.text, app.view.frame.t) == (True, 10_000)

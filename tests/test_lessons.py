@@ -68,6 +68,10 @@ async def test_the_first_lesson_is_one_key_away_and_asks_before_it_reveals():
         assert (app.view.frame.t, "Regret ━" in app.text) == (10_000, True)
         await app.press("left", "1")
         assert "✗ The answer: no." in app.text
+        await app.press("n")
+        assert "lesson is paused" in app.text
+        await app.press("enter")
+        assert ("(4 of 7)" in app.text, app.view.run.seed) == (True, 1)
         await app.press("escape", "L", "down", "enter")
         assert tutor.lesson.name == "design"
 

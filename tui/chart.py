@@ -94,8 +94,9 @@ def draw(
             cells = range(-1, len(label.text) + 1)
             while column > 1 and any((column + cell, row) in taken for cell in cells):
                 column -= 1
+            spaced = label.text + " " * ((column + len(label.text) + 1, row) in taken)
             taken.update((column + cell, row) for cell in cells[1:-1])
-            text = plotext.colorize(label.text, pixel(label.style))
+            text = plotext.colorize(spaced, pixel(label.style))
             figure.draw(figure.text(max(column, 0) / columns, row / rows, text))
     for one in on_top:
         plot(one)

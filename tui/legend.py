@@ -13,14 +13,14 @@ class LegendEntry(NamedTuple):
 
 
 def legend(entries: Sequence[LegendEntry], width: int, most_rows: int) -> list[Text]:
-    """With values if there is room, else names alone, else shortened names."""
+    """With values if there is room, else names alone, else shortened names. A bold entry keeps its value."""
     lines: list[Text] = []
     for with_values, longest, space in ((True, 60, "   "), (False, 40, "  "), (False, 12, " "), (False, 7, " ")):
         lines = [Text()]
         for name, style, value in entries:
             entry = Text(name, style)
             entry.truncate(longest, overflow="ellipsis")
-            if with_values and value:
+            if value and (with_values or "bold" in style):
                 entry.append(f" {value}")
             if lines[-1] and lines[-1].cell_len + len(space) + entry.cell_len > width:
                 lines.append(Text())

@@ -7,13 +7,13 @@ from ..steps import Quantity
 
 TRACE = Quantity(
     "trace",
-    "trace",
-    "trace test (C1)",
-    "tr(old⁻¹·new): how much uncertainty the phase has bet on its frozen estimate. Keeping it small bounds "
-    "the phase's regret. It needs no rewards.",
+    "trace (C1)",
+    "trace test",
+    "How much uncertainty the phase has bet on its frozen estimate. Keeping it small bounds "
+    "the phase's regret. It is tr(old⁻¹·new), for the two phases' matrices λI + Σxx'.",
     "{start} + {added}",
     f"{AP_UCB_PAPER}, condition (C1); Algorithm 2, line 5",
-    verdicts=("within", "exceeded"),
+    verdicts=("room", "full"),
 )
 TRACE_LIMIT = Quantity(
     "trace-limit",
@@ -25,8 +25,8 @@ TRACE_LIMIT = Quantity(
 )
 DETERMINANT = Quantity(
     "det",
-    "log det",
-    "determinant test (C2)",
+    "det (C2)",
+    "determinant test, in logs",
     "The log ratio of what this phase alone would measure to what the last independent phase did. "
     "Demanding growth keeps the phases few.",
     "{log_new} − {log_old}",
@@ -45,7 +45,7 @@ GROWTH = Quantity(
     "det-growth",
     "det growth",
     "determinant growth",
-    "The log ratio of det V now to det V when the estimate was frozen: how stale that estimate has become.",
+    "How stale the frozen estimate has become: the log of the growth of det V, where V = λI + Σxx' holds all pulls.",
     "{log_new} − {log_old}",
     f"{AP_UCB_PAPER}, Algorithm 2, line 21",
     verdicts=("within", "refit"),

@@ -65,7 +65,7 @@ class Regret(Panel):
         if not few and view.frame.batch < now:
             series.insert(0, chart.Series(ends, np.full(len(ends), size.high), palette.muted, joined=False, marker="╷"))
         if not now:
-            hint = view.look.spell("No pulls yet. Press →")
+            hint = view.look.spell("No pulls yet." + " Press →" * (len(view.run.frames) > 1))
             labels.append(chart.Label(time.spread(5)[1], size.high / 2, hint, palette.muted))
         verticals = ends.tolist() if few else []
         return key + chart.draw(width, height - len(key), (time, size), series, palette.muted, labels, verticals)

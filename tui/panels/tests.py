@@ -30,7 +30,9 @@ class Tests(Panel):
         lines = [line for gauge in gauges for line in self._gauge(view, gauge, width, rows)] + scalars
         # Room to spare goes to what the latest number means.
         readings = [*gauges, *frame.scalars]
-        about = next((reading for reading in readings if reading.key in frame.fresh), readings[0]).quantity
+        before = view.past[-2].readings if view.index else {}
+        changed = (r for r in readings if r.key in frame.fresh and r.value != getattr(before.get(r.key), "value", None))
+        about = next(changed, readings[0]).quantity
         meaning = paragraph(look.spell(printable(about.meaning)), width, look.palette.muted)
         while not lines[-1].plain:
             lines.pop()

@@ -43,6 +43,7 @@ class Tutor(Lines[Look], can_focus=True):
         self._guesses: dict[int, str] = {}
         self._feed = ChildFeed(self, self._receive, disposable=True)
         self._problem, self._waiting_since = "", 0.0
+        self.paused: Lesson | None = None
 
     def on_mount(self) -> None:
         self._ticker = self.set_interval(0.1, self._show, pause=True)
@@ -54,18 +55,24 @@ class Tutor(Lines[Look], can_focus=True):
         """All its pages are worked out in the background, in order, while the first are being read."""
         self.lesson, self.pages, self._guesses, self._problem = lesson, {}, {}, ""
         self._feed.start(pages, lesson)
-        self.display = True
-        self.focus()
-        self._go_to(0)
+        self.paused, self.place = lesson, 0
+        self.resume()
 
-    def action_leave(self) -> None:
-        self._feed.stop()
+    def resume(self) -> None:
+        self.lesson, self.paused, self.display = self.paused, None, True
+        self.focus()
+        self._go_to(self.place)
+
+    def action_leave(self, finished: bool = False) -> None:
+        self.paused = None if finished else self.lesson
         self._ticker.pause()
         self.lesson, self.display = None, False
         self.screen.set_focus(None)
         self.post_message(self.Turned())
 
     def action_turn(self, by: int) -> None:
+        if by > 0 and self.place not in self.pages and not self._problem:
+            return  # or a step would be passed before its words had appeared
         if self.lesson and self.place + by == len(self.lesson.steps):
             self.post_message(self.Finished(self._next_lesson))
         elif self.place + by >= 0:
@@ -144,12 +151,9 @@ class Tutor(Lines[Look], can_focus=True):
                 Text(f"✗ Not so in this run: {printable(claim)}", palette.fails) for claim in page.false_claims
             ]
             if question := page.question:
-                asked = Text(view.spell(question.text), f"bold {palette.accent}")
-                for digit, choice in enumerate(question.choices, start=1):
-                    asked.append("  ").append(
-                        view.spell(f"[{digit}]\u00a0{choice}"), f"not bold {palette.text} on {palette.surface}"
-                    )
-                paragraphs.append(asked)
+                paragraphs.append(Text(view.spell(question.text), f"bold {palette.accent}"))
+                choices = (view.spell(f"[{digit}] {choice}") for digit, choice in enumerate(question.choices, start=1))
+                paragraphs.append(Text("  ").join(Text(choice, f"on {palette.surface}") for choice in choices))
         return [line for paragraph in paragraphs for line in paragraph.wrap(self.app.console, width)]
 
     def _verdict(self, look: Look) -> Text:

@@ -48,7 +48,7 @@ class Compare(Page):
         Binding("x", "stop"),
     ]
 
-    def __init__(self, view: View, step_through: Callable[[int, int], None]) -> None:
+    def __init__(self, view: View, step_through: Callable[[int, int, str], None]) -> None:
         super().__init__()
         self._opened_on, self._step_through = view, step_through
         self._feed = ChildFeed(self, self._receive, disposable=True)
@@ -139,5 +139,5 @@ class Compare(Page):
 
     def action_step_through(self, which: str) -> None:
         if self.summaries and self.is_current:
-            self._step_through(self._slot, self.summaries[self._slot].notable_seeds[which])
+            self._step_through(self._slot, self.summaries[self._slot].notable_seeds[which], which)
             self.action_leave()

@@ -113,6 +113,11 @@ class PlayYourself(Page):
         self._show()
 
     def action_pull(self) -> None:
+        if not any(self._plan):
+            self._advice.update(
+                Text("The batch is empty. Type pulls first, or press d.", f"bold {self._look.palette.fails}")
+            )
+            return
         self.game.bandit.pull(self._plan)
         self._plan = [0] * len(self._plan)
         self._show()

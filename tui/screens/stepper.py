@@ -60,6 +60,7 @@ class Stepper(Page):
         self.session = Session(self, scenario, look, self._show, self.report)
         self.player = Player(self, self.session, lambda note: setattr(self.timeline, "note", note))
         self._at, self._lesson = at, lesson
+        self._parked: dict[bool, tuple[Scenario, int, moves.Move]] = {}  # where p left each kind of instance
 
     @property
     def view(self) -> View:
@@ -163,7 +164,11 @@ class Stepper(Page):
             self.attempt(lambda: self.open(self.view.scenario, slot, moves.end if self.session.at_end else moves.start))
 
     def action_other_paper(self) -> None:
-        self.attempt(lambda: self._open_by_name(DEMOS[not self.view.scenario.instance.changing]))
+        view = self.view
+        changing = view.scenario.instance.changing
+        self._parked[changing] = (view.scenario, view.slot, moves.same_place(view.run, view.index))
+        back_to = self._parked.get(not changing)
+        self.attempt(lambda: self.open(*back_to) if back_to else self._open_by_name(DEMOS[not changing]))
 
     def action_open_scenario(self) -> None:
         self._push(lambda: scenario_picker(self.view, self._open_by_name))
@@ -177,8 +182,9 @@ class Stepper(Page):
         self._push(lambda: WhatIf(self.session))
 
     def action_compare(self) -> None:
-        def step_through(slot: int, seed: int) -> None:
+        def step_through(slot: int, seed: int, which: str) -> None:
             self.attempt(lambda: self.open(self.view.scenario.changed(seed=seed), slot, moves.end))
+            self.tell(f"This is the {which} run of {self.view.run.label}, seed {seed}. Home goes to its start.")
 
         self._push(lambda: Compare(self.view, step_through))
 
@@ -187,8 +193,15 @@ class Stepper(Page):
 
     # Lessons
 
-    def action_lesson(self, name: str) -> None:
-        self.attempt(lambda: self.tutor.begin(load_lesson(name)))
+    def action_lesson(self) -> None:
+        scenario = self.view.scenario
+        untouched = scenario.origin in DEMOS and scenario.fields == (scenario.loaded or scenario).fields
+        if self.tutor.paused:
+            self.tutor.resume()
+        elif untouched and not any(choice.is_file for choice in scenario.algorithms):
+            self.tutor.begin(load_lesson("1"))
+        else:  # one stray key must not replace somebody's own work
+            self.action_pick_lesson()
 
     def action_pick_lesson(self) -> None:
         self._push(lambda: lesson_picker(self.view, lambda name: self.tutor.begin(load_lesson(name))))
@@ -200,13 +213,22 @@ class Stepper(Page):
             self.board.light(step.panel)
             self.session.update(show_truth=step.truth, log_time=step.log_time)
             self.attempt(lambda: self.session.visit(scenario, moves.to_place(str(step.at))))
+        elif self.tutor.paused:
+            self.tell("The lesson is paused. Press enter to go on with it, or L for another.")
         self._show()
 
     def on_tutor_changed(self) -> None:
         self._show()
 
     def on_tutor_finished(self, message: Tutor.Finished) -> None:
-        self.action_lesson(message.next_lesson) if message.next_lesson else self.tutor.action_leave()
+        if message.next_lesson:
+            self.tutor.begin(load_lesson(message.next_lesson))
+        else:
+            self.tutor.action_leave(finished=True)
+            self.attempt(lambda: self._open_by_name(DEMOS[0]))
+            self.tell(
+                "That is the end. Now try w to change a value, m to play it yourself, or a for another algorithm."
+            )
 
     # Looking
 
