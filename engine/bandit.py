@@ -23,8 +23,9 @@ class Block(NamedTuple):
     start: int
     changing: bool
     arms: Floats  # one round's worth if they never change
-    means: Floats
-    noise: Floats
+    theta: Floats
+    means: Floats  # of the round being played
+    rewards: Floats  # the noise alone, until the round is played
     luck: Floats  # a uniform draw a round
     normals: Floats
     chosen: Ints
@@ -140,7 +141,8 @@ class Bandit:
         rewards = self._instance.noise * self._rewards.standard_normal(len(arms))
         for start in range(0, len(arms), self.block_length):
             chosen = arms[start : start + self.block_length]
-            by_arm = np.ascontiguousarray(self._means_in(self.look_ahead(len(chosen))).T)
+            means = self.look_ahead(len(chosen)).reshape(-1, self.dimension) @ self._instance.theta
+            by_arm = means.reshape(-1, self.n_arms).T.copy()
             paid = by_arm[chosen, np.arange(len(chosen))]
             rewards[start : start + len(chosen)] += paid
             self._ledger.record_rounds(chosen, by_arm.max(axis=0) - paid, batches=int(not start))
@@ -152,9 +154,9 @@ class Bandit:
         arm = -1
         while self.t < stop:
             block = self._block
-            if block is None or self.t == block.start + len(block.noise):
+            if block is None or self.t == block.start + len(block.rewards):
                 block = self._block = self._next_block(normals)
-            first, last = self.t - block.start, min(stop - block.start, len(block.noise))
+            first, last = self.t - block.start, min(stop - block.start, len(block.rewards))
             reached = loop(state, block, first, last)
             if reached > first:
                 self._ledger.record_rounds(block.chosen[first:reached], block.regrets[first:reached], reached - first)
@@ -175,17 +177,15 @@ class Bandit:
             start=self.t,
             changing=self.changing,
             arms=arms,
-            means=self._means_in(arms),
-            noise=self._instance.noise * self._rewards.standard_normal(length),
+            theta=self._instance.theta,
+            means=self._means.copy(),
+            rewards=self._instance.noise * self._rewards.standard_normal(length),
             luck=self._luck.random(length),
             normals=self.rng.standard_normal((length, normals)),
             chosen=np.empty(length, np.int64),
             regrets=np.empty(length),
             sums=self._sums,
         )
-
-    def _means_in(self, block: Floats) -> Floats:
-        return (block.reshape(-1, self.dimension) @ self._instance.theta).reshape(block.shape[:2])
 
     @cached_property
     def _luck(self) -> np.random.Generator:

@@ -36,8 +36,7 @@ def spy_on_rounds(monkeypatch):
         def watched(state, block, first, last):
             reached = loop(state, block, first, last)
             for i in range(first, reached):
-                arm, means = block.chosen[i], block.means[i if len(block.means) > 1 else 0]
-                rounds.append((arm, means[arm] + block.noise[i], block.luck[i], block.normals[i]))
+                rounds.append((block.chosen[i], block.rewards[i], block.luck[i], block.normals[i]))
             return reached
 
         return advance(self, watched, *arguments, **keywords)

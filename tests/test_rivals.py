@@ -50,7 +50,7 @@ def is_top(scores, arm):
 @pytest.mark.parametrize("changing", [None, 600])
 @pytest.mark.parametrize("algorithm", ["linucb", "oful"])
 def test_optimists_pull_the_top_upper_bound(monkeypatch, algorithm, changing, seed):
-    instance = random_instance(seed, noise=NOISE, rounds=changing)
+    instance = random_instance(seed, 5 + seed, 3 + 3 * seed, NOISE, changing)
     model = Plain(instance)
     for t, (arm, reward, _, _) in enumerate(played(monkeypatch, algorithm, instance, 600, seed)):
         arms = instance.arms_in(t)
@@ -168,7 +168,7 @@ def test_endoa(monkeypatch, seed, shock):
         from banditscope.engine import Bandit
 
         block = Bandit._next_block
-        monkeypatch.setattr(Bandit, "_next_block", lambda *a: (b := block(*a), b.noise.put(0, shock))[0])
+        monkeypatch.setattr(Bandit, "_next_block", lambda *a: (b := block(*a), b.rewards.put(0, shock))[0])
     game.finish()
 
     def f(delta):

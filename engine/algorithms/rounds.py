@@ -11,7 +11,7 @@ from ..ledger import sample_times
 from ..ridge import Ridge
 from ..steps import Chosen, Phase, Step
 from .compiler import compiled, kernel
-from .model import Model, absorb, absorb_fixed, rate_arms
+from .model import Model, absorb, absorb_fixed, dot, rate_arms
 
 PAUSE = -1  # `choose` returns this in place of an arm when it needs Python, to call a solver
 ROUNDS_SHOWN_SINGLY = 20
@@ -35,12 +35,16 @@ def _loop(choose: Callable[[Any, Round], int], learn: Callable[[Any, Round, int,
             arm = choose(state, now)
             if arm == PAUSE:
                 return i
-            best = paid = block.means[row, arm]
-            for other in range(len(now.arms)):
-                best = max(best, block.means[row, other])
-            block.chosen[i], block.regrets[i] = arm, best - paid
-            block.sums[arm] += paid + block.noise[i]
-            learn(state, now, arm, paid + block.noise[i])
+            if block.changing:
+                for other in range(len(now.arms)):
+                    block.means[other] = dot(block.theta, now.arms[other])
+            best = block.means[arm]
+            for mean in block.means:
+                best = max(best, mean)
+            block.chosen[i], block.regrets[i] = arm, best - block.means[arm]
+            block.rewards[i] += block.means[arm]
+            block.sums[arm] += block.rewards[i]
+            learn(state, now, arm, block.rewards[i])
         return stop
 
     # The name of its files in numba's cache: two processes must not write two loops to one.

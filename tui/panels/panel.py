@@ -35,13 +35,10 @@ class Lines(Widget, Generic[Shown]):
         self._drawn = (None, None)
         self.refresh()
 
-    def notify_style_update(self) -> None:
-        super().notify_style_update()
-        self.redraw()
-
     def render_line(self, y: int) -> Strip:
-        if self._drawn[0] is not self.view or self._drawn[1] != self.size:
-            self._drawn, (width, height), style = (self.view, self.size), self.size, self.rich_style
+        canvas = (self.size, self.rich_style)
+        if self._drawn[0] is not self.view or self._drawn[1] != canvas:
+            self._drawn, ((width, height), style) = (self.view, canvas), canvas
             lines = [] if self.view is None else self.draw(self.view, width, height)[:height]
             segments = (Segment.apply_style(Text.assemble(line).render(self.app.console), style) for line in lines)
             self._strips = [Strip(line).adjust_cell_length(width, style) for line in segments]
