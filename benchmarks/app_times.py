@@ -27,7 +27,7 @@ KEYS = {
     "↑": "\x1b[A",
     "⇱": "\x1b[H",
     "⇲": "\x1b[F",
-    "⎋": "\x1b",
+    "⎋": "\x1b[27u",  # Escape, as terminals with the kitty keyboard protocol send it
     "⏎": "\r",
 }
 QUIET_SECONDS = 0.08
@@ -131,6 +131,8 @@ def keys() -> Iterator[Row]:
         ("a new seed", "", "⇲", "n" * 30, 50),
         ("switching algorithm", "", "⇲", "231" * 10, 50),
         ("opening and closing dialogs", "", "→→", "e⎋a⎋o⎋?⎋w⎋L⎋" * 4, 50),
+        ("a bare Escape, as other terminals send it", "", "→→", "z\x1b" * 10, 50),
+        ("opening and closing compare and play it yourself", "", "", "c⎋m⎋" * 5, 50),
         ("within explain", "", "→→e", "↓↓↓↓↑↑↑↑" * 4, 50),
         ("within a picker", "", "a", "↓↓↓↓↑↑↑↑" * 4, 50),
         ("what-if on E⁴ at d = 5", "optimism-d5-eps0.2", "⇲w", "↓↓↓↑↑↑" * 5, 100),

@@ -91,5 +91,5 @@ async def test_an_endless_loop_can_be_stopped_and_the_file_reloaded(folder):
 async def test_the_app_outlives_a_file_that_kills_its_process(folder):
     async with driving(write(folder, "        import os; os._exit(1); yield\n")) as app:
         assert "ended before it had finished" in app.prose
-        await app.press("p", "p", "end")
-        assert app.view.frame.t == 10_000
+        await app.press("p", "end")
+        assert app.view.frame.t == 2000

@@ -21,7 +21,7 @@ from .jobs import Failed
 Job = Callable[..., Iterator[Any]]
 Deliver = Callable[[list[Any]], None]
 
-FIRST_SLICE_SECONDS = 0.012
+FIRST_SLICE_SECONDS = 0.02
 SLICE_SECONDS = 0.008
 
 

@@ -52,5 +52,5 @@ KEYS = (
     Key("r", "r", "reload", "Reload your algorithm's file"),
     Key("x", "x", "stop", "Stop computing, and keep the steps so far"),
     Key("question_mark,f1", "?", "help", "Show this help", "help"),
-    Key("q", "q", "app.quit", "Quit", "quit"),
+    Key("q", "q", "quit", "Quit", "quit"),
 )

@@ -1,7 +1,7 @@
 """The one value that every panel is drawn from."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 
 from ..engine.frames import Frame
 from ..engine.ledger import Curve
@@ -35,3 +35,11 @@ class View:
     @property
     def names(self) -> tuple[str, ...]:
         return self.scenario.instance.names
+
+    def looks_like(self, other: "View") -> bool:
+        """Frames that arrive past the cursor change nothing, except the first of them."""
+        same_place = self.frame is other.frame and (self.frame is self.run.frames[-1]) == (
+            other.frame is other.run.frames[-1]
+        )
+        others = (one.name for one in fields(self) if one.name not in ("run", "index"))
+        return same_place and all(getattr(self, name) is getattr(other, name) for name in others)

@@ -47,7 +47,7 @@ def _check_step(at: str, keys: Any) -> None:
 def start_app(theme: str, ascii_only: bool, **opening: Any) -> None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise BanditscopeError("The app needs a terminal. Add --replay to print the steps instead.")
-    # Textual's defaults wait 100 ms after Escape and up to 17 ms to paint. It reads these when imported.
+    # Textual's defaults wait twice as long for what may follow Escape, and up to 17 ms to paint.
     os.environ.setdefault("ESCDELAY", "15")
     os.environ.setdefault("TEXTUAL_FPS", "240")
     from ..app import BanditscopeApp

@@ -21,6 +21,7 @@ USUAL_CHARACTERS = 440  # the bar is sized for this much, so that it seldom chan
 
 
 class Tutor(Lines[Look], can_focus=True):
+    FOCUS_ON_CLICK = False
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("right,pagedown,enter,space", "turn(1)"),
         Binding("left,pageup", "turn(-1)"),

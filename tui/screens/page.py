@@ -4,7 +4,7 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 
-class Page(Screen[None]):
+class Page(Screen[None], inherit_bindings=False):
     AUTO_FOCUS = ""
     smallest: tuple[int, int] = (72, 23)
 

@@ -6,6 +6,7 @@ from typing import ClassVar, Literal
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from textual.widgets import Input
 
 from ...engine.errors import BanditscopeError
 from ...engine.explain import explanations
@@ -16,6 +17,12 @@ from ...engine.wording import printable
 from .. import moves
 from ..command_line import command_for
 from ..commands.options import scenario_typed
+from ..dialogs.dialog import Dialog
+from ..dialogs.explain import Explain
+from ..dialogs.help import Help
+from ..dialogs.pickers import algorithm_picker, lesson_picker, scenario_picker
+from ..dialogs.save import Save, unused_name
+from ..dialogs.what_if import WhatIf
 from ..keys import KEYS
 from ..look import DARK, LIGHT, Look
 from ..panels.arms import Arms
@@ -30,14 +37,8 @@ from ..player import Player
 from ..session import Session
 from ..view import View
 from .compare import Compare
-from .dialog import Dialog
-from .explain import Explain
-from .help import Help
 from .page import Page
-from .pickers import algorithm_picker, lesson_picker, scenario_picker
 from .play_yourself import PlayYourself
-from .save import Save, unused_name
-from .what_if import WhatIf
 
 DEMOS = ("optimism-d2-eps0.2", "chu")
 BACKWARDS = ("previous_batch", "previous_step", "start")
@@ -88,7 +89,7 @@ class Stepper(Page):
         session, view = self.session, self.view
         self.timeline.status = session.status
         self._ticker.pause() if session.settled else self._ticker.resume()
-        if session.worth_showing or self.header.view is None:
+        if self.header.view is None or (session.worth_showing and not view.looks_like(self.header.view)):
             self.header.view = self.timeline.view = self.sentence.view = view
             self.board.show(view)
         self.tutor.view = view.look
@@ -105,8 +106,8 @@ class Stepper(Page):
     def report(self, problem: str) -> None:
         self.player.pause()
         self.tell(problem, is_problem=True)
-        if isinstance(dialog := self.app.screen, Dialog):
-            dialog.report(problem)
+        if self.dialog:
+            self.dialog.report(problem)
 
     def attempt(self, action: Callable[[], object]) -> None:
         self.player.pause()
@@ -116,8 +117,21 @@ class Stepper(Page):
         except BanditscopeError as error:
             self.report(str(error))
 
-    def _push(self, screen: Callable[[], Page | Dialog[None]]) -> None:
-        self.attempt(lambda: self.app.push_screen(screen()))
+    @property
+    def dialog(self) -> Dialog | None:
+        return next((child for child in self.children if isinstance(child, Dialog) and child.display), None)
+
+    async def _ask(self, dialog: Dialog) -> None:
+        self.attempt(self.dialog.action_leave if self.dialog else tuple)
+        await self.mount(dialog)
+        self.set_focus(next(iter(dialog.query(Input)), dialog), scroll_visible=False)
+
+    def on_dialog_left(self) -> None:
+        if not self.dialog:
+            self.set_focus(self.tutor if self.tutor.lesson else None, scroll_visible=False)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return self.dialog is None
 
     # Moving
 
@@ -170,30 +184,30 @@ class Stepper(Page):
         back_to = self._parked.get(not changing)
         self.attempt(lambda: self.open(*back_to) if back_to else self._open_by_name(DEMOS[not changing]))
 
-    def action_open_scenario(self) -> None:
-        self._push(lambda: scenario_picker(self.view, self._open_by_name))
+    async def action_open_scenario(self) -> None:
+        await self._ask(scenario_picker(self.view, self._open_by_name))
 
-    def action_pick_algorithm(self) -> None:
-        self._push(lambda: algorithm_picker(self.view, self.open))
+    async def action_pick_algorithm(self) -> None:
+        await self._ask(algorithm_picker(self.view, self.open))
 
-    def action_what_if(self) -> None:
+    async def action_what_if(self) -> None:
         if self.tutor.lesson:  # its words would no longer match the run
             self.tutor.action_leave()
-        self._push(lambda: WhatIf(self.session))
+        await self._ask(WhatIf(self.session))
 
     def action_compare(self) -> None:
         def step_through(slot: int, seed: int, which: str) -> None:
             self.attempt(lambda: self.open(self.view.scenario.changed(seed=seed), slot, moves.end))
             self.tell(f"This is the {which} run of {self.view.run.label}, seed {seed}. Home goes to its start.")
 
-        self._push(lambda: Compare(self.view, step_through))
+        self.attempt(lambda: self.app.push_screen(Compare(self.view, step_through)))
 
     def action_play_yourself(self) -> None:
-        self._push(lambda: PlayYourself(self.view))
+        self.attempt(lambda: self.app.push_screen(PlayYourself(self.view)))
 
     # Lessons
 
-    def action_lesson(self) -> None:
+    async def action_lesson(self) -> None:
         scenario = self.view.scenario
         untouched = scenario.origin in DEMOS and scenario.fields == (scenario.loaded or scenario).fields
         if self.tutor.paused:
@@ -201,10 +215,10 @@ class Stepper(Page):
         elif untouched and not any(choice.is_file for choice in scenario.algorithms):
             self.tutor.begin(load_lesson("1"))
         else:  # one stray key must not replace somebody's own work
-            self.action_pick_lesson()
+            await self.action_pick_lesson()
 
-    def action_pick_lesson(self) -> None:
-        self._push(lambda: lesson_picker(self.view, lambda name: self.tutor.begin(load_lesson(name))))
+    async def action_pick_lesson(self) -> None:
+        await self._ask(lesson_picker(self.view, lambda name: self.tutor.begin(load_lesson(name))))
 
     def on_tutor_turned(self) -> None:
         self.board.lit = ""
@@ -232,16 +246,16 @@ class Stepper(Page):
 
     # Looking
 
-    def action_explain(self, key: str = "") -> None:
+    async def action_explain(self, key: str = "") -> None:
         view = self.view
         found = explanations(view.frame, view.names, self.query_one(Arms).arms_in_view(view))
         if found:
-            self._push(lambda: Explain(view.look, found, key))
+            await self._ask(Explain(view.look, found, key))
         else:
             self.tell("There is no number to explain yet. Take a step first.")
 
-    def on_panel_number_clicked(self, message: Panel.NumberClicked) -> None:
-        self.action_explain(message.number)
+    async def on_panel_number_clicked(self, message: Panel.NumberClicked) -> None:
+        await self.action_explain(message.number)
 
     def action_switch(self, name: str) -> None:
         self.session.update(**{name: not getattr(self.view, name)})
@@ -264,13 +278,13 @@ class Stepper(Page):
         self.session.update(look=replace(look, **{what: other[what]}))
         self.app.theme = self.view.look.palette.name
 
-    def action_help(self) -> None:
-        self._push(lambda: Help(self.view.look, [self.timeline, *self.board.panels.values()], self.view.run.about))
+    async def action_help(self) -> None:
+        await self._ask(Help(self.view.look, [self.timeline, *self.board.panels.values()], self.view.run.about))
 
     # Taking it away
 
-    def action_save(self) -> None:
-        self._push(lambda: Save(self.view, self.tell))
+    async def action_save(self) -> None:
+        await self._ask(Save(self.view, self.tell))
 
     def action_copy_command(self) -> None:
         command = command_for(self.view.scenario, self.view.slot, self.view.index)
@@ -284,3 +298,6 @@ class Stepper(Page):
             self.tell(f"Saved the screen as {path}.")
 
         self.attempt(save)
+
+    def action_quit(self) -> None:
+        self.app.exit()

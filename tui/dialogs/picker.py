@@ -1,53 +1,16 @@
-"""Dialogs: a frame with a title, a line of keys, and Escape to leave."""
+"""Pick from a list, or type something that is not on it."""
 
 from collections.abc import Callable, Sequence
-from typing import ClassVar, NamedTuple, TypeVar
+from typing import ClassVar, NamedTuple
 
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Vertical
-from textual.screen import ModalScreen
-from textual.widgets import Input, OptionList, Static
+from textual.widgets import Input, OptionList
 
-from ...engine.errors import BanditscopeError
 from ...engine.wording import printable
 from ..look import Look
-
-Answer = TypeVar("Answer")
-
-
-class Dialog(ModalScreen[Answer]):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "leave")]
-
-    def __init__(self, look: Look, title: str, keys: str) -> None:
-        super().__init__()
-        self.look = look
-        self.box = Vertical(classes="dialog")
-        self.box.border_title, self.box.border_subtitle = Text(look.spell(title)), Text(look.spell(keys))
-        self.note = Static(classes="note", markup=False)
-        self.troubled = False
-
-    def action_leave(self) -> None:
-        if self.is_current:
-            self.dismiss()
-
-    def tell(self, text: str) -> None:
-        self.troubled = False
-        self.note.update(Text(self.look.spell(printable(text)), self.look.palette.muted))
-
-    def report(self, problem: str) -> None:
-        self.troubled = True
-        self.note.update(Text(self.look.spell(printable(f"✗ {problem}")), f"bold {self.look.palette.fails}"))
-
-    def attempt(self, action: Callable[[], object]) -> bool:
-        """Bad input is reported here, and the dialog stays open with what was typed."""
-        try:
-            action()
-        except BanditscopeError as error:
-            self.report(str(error))
-            return False
-        return True
+from .dialog import Dialog
 
 
 class Entry(NamedTuple):
@@ -56,9 +19,7 @@ class Entry(NamedTuple):
     detail: str = ""
 
 
-class Picker(Dialog[None]):
-    """Pick from a list, or type something that is not on it. Typing narrows the list."""
-
+class Picker(Dialog):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("down", "highlight(1)"),
         Binding("up", "highlight(-1)"),
@@ -83,8 +44,7 @@ class Picker(Dialog[None]):
         self._list.can_focus = False
 
     def compose(self) -> ComposeResult:
-        with self.box:
-            yield from (self._input, self._list, self.note)
+        yield from (self._input, self._list, self.note)
 
     def on_mount(self) -> None:
         self._fill("")
@@ -127,5 +87,5 @@ class Picker(Dialog[None]):
         self._choose(self._shown[self._list.highlighted or 0].value if self._shown else event.value.strip())
 
     def _choose(self, value: str) -> None:
-        if self.is_current and self.attempt(lambda: self._pick(value)):
+        if self.display and self.attempt(lambda: self._pick(value)):
             self.action_leave()

@@ -43,7 +43,7 @@ class Pages(Lines[int]):
         self.scroll_by(-2)
 
 
-class Help(Dialog[None]):
+class Help(Dialog):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("question_mark,q,enter", "leave"),
         Binding("down,j", "scroll(1)"),
@@ -64,8 +64,7 @@ class Help(Dialog[None]):
         self._pages = Pages(look, sections)
 
     def compose(self) -> ComposeResult:
-        with self.box:
-            yield self._pages
+        yield self._pages
 
     def action_scroll(self, rows: int) -> None:
         self._pages.scroll_by(rows)

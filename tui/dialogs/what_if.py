@@ -44,7 +44,7 @@ class KnobRow(Lines[Row]):
         return [line]
 
 
-class WhatIf(Dialog[None]):
+class WhatIf(Dialog):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("right,tab", "choose(1)", priority=True),
         Binding("left,shift+tab", "choose(-1)", priority=True),
@@ -63,8 +63,7 @@ class WhatIf(Dialog[None]):
         self._chosen = ""
 
     def compose(self) -> ComposeResult:
-        with self.box:
-            yield from (self._row, Horizontal(self._input, self.note), self._hints)
+        yield from (self._row, Horizontal(self._input, self.note), self._hints)
 
     def on_mount(self) -> None:
         self._hints.view = HintList(HINTS, self.look, always=1)

@@ -69,7 +69,7 @@ class Sheet(Lines[Selection]):
         return [line for block in blocks for line in (*block, *[Text()] * spaced)]
 
 
-class Explain(Dialog[None]):
+class Explain(Dialog):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("e,q,enter", "leave"),
         Binding("down,j,right,pagedown", "select(1)"),
@@ -83,8 +83,7 @@ class Explain(Dialog[None]):
         self._sheet.set_reactive(Sheet.view, Selection(explanations, place, look))
 
     def compose(self) -> ComposeResult:
-        with self.box:
-            yield self._sheet
+        yield self._sheet
 
     def action_select(self, change: int) -> None:
         if self._sheet.view:

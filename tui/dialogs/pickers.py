@@ -12,7 +12,7 @@ from ...engine.lessons.lesson import lesson_titles
 from ...engine.scenario import Scenario, bundled_names
 from ...engine.wording import listed
 from ..view import View
-from .dialog import Entry, Picker
+from .picker import Entry, Picker
 
 MOST_FILES = 50
 

@@ -19,14 +19,13 @@ def unused_name(stem: str, suffix: str) -> Path:
     return next(path for number in count(1) if not (path := Path(f"{stem}-{number}{suffix}")).exists())
 
 
-class Save(Dialog[None]):
+class Save(Dialog):
     def __init__(self, view: View, saved: Callable[[str], None]) -> None:
         super().__init__(view.look, "Save this scenario as", "enter save  esc back")
         self._view, self._saved, self._warned_about = view, saved, ""
 
     def compose(self) -> ComposeResult:
-        with self.box:
-            yield from (Input(str(unused_name("what-if", ".toml")), compact=True), self.note)
+        yield from (Input(str(unused_name("what-if", ".toml")), compact=True), self.note)
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         name = event.value.strip()
