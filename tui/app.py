@@ -47,6 +47,7 @@ class BanditscopeApp(App[None]):
     def on_mount(self) -> None:
         # A full collection walks all that the imports made, which would be felt as a slow key.
         gc.freeze()
+        gc.set_threshold(50_000)  # more than a repaint allocates
 
 
 def _theme(palette: Palette) -> Theme:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 import plotext
-from rich.text import Text
+from rich.text import Span, Text
 
 from ..engine.arrays import Floats
 from .axes import Axis, tick_label
@@ -119,11 +119,15 @@ def _drawable(x: Floats, y: Floats, joined: bool, width: int, height: int) -> tu
 
 
 def _restyled(line: str, styles: list[str], frame_style: str) -> Text:
-    text, style = Text(), frame_style
+    """Blanks join the run before them, since each span costs again when the line is painted."""
+    plain, spans, style = "", [], frame_style
     for place, piece in enumerate(_ESCAPE.split(line)):
-        if not place % 2:
-            text.append(piece, style if piece.strip() else None)
-        elif not piece.startswith("48;"):
+        if place % 2 and not piece.startswith("48;"):
             colour = int(piece[5:]) - _FIRST_COLOUR if piece.startswith("38;5;") else -1
             style = styles[colour] if 0 <= colour < len(styles) else frame_style
-    return text
+        elif not place % 2 and piece:
+            joins = bool(spans) and (piece.isspace() or spans[-1].style == style)
+            start, _, kept = spans.pop() if joins else (len(plain), 0, style)
+            plain += piece
+            spans.append(Span(start, len(plain), kept))
+    return Text(plain, spans=spans)

@@ -1,12 +1,15 @@
 """What all panels share: each is a function from a view and a size to lines of text."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from textwrap import wrap
 from typing import Generic, TypeVar
 
+from rich.console import Console
 from rich.segment import Segment
 from rich.text import Text
 from textual import events
+from textual.geometry import Region
 from textual.message import Message
 from textual.reactive import reactive
 from textual.strip import Strip
@@ -35,14 +38,17 @@ class Lines(Widget, Generic[Shown]):
         self._drawn = (None, None)
         self.refresh()
 
-    def render_line(self, y: int) -> Strip:
+    def render_lines(self, crop: Region) -> list[Strip]:
         canvas = (self.size, self.rich_style)
         if self._drawn[0] is not self.view or self._drawn[1] != canvas:
             self._drawn, ((width, height), style) = (self.view, canvas), canvas
             lines = [] if self.view is None else self.draw(self.view, width, height)[:height]
-            segments = (Segment.apply_style(Text.assemble(line).render(self.app.console), style) for line in lines)
+            segments = (Segment.apply_style(_segments(line, self.app.console), style) for line in lines)
             self._strips = [Strip(line).adjust_cell_length(width, style) for line in segments]
             self._strips += [Strip.blank(width, style)] * (height - len(lines))
+        return super().render_lines(crop)
+
+    def render_line(self, y: int) -> Strip:
         return self._strips[y] if y < len(self._strips) else Strip.blank(self.size.width, self.rich_style)
 
     def caption(self, title: str, subtitle: str | Text = "") -> None:
@@ -62,6 +68,11 @@ class Panel(Lines[View]):
     def on_click(self, event: events.Click) -> None:
         if number := event.style.meta.get("number"):
             self.post_message(self.NumberClicked(number))
+
+
+def _segments(line: Text, console: Console) -> Iterable[Segment]:
+    # Rich drops the style of a text that has no spans.
+    return line.render(console) if line.spans else [Segment(line.plain, console.get_style(line.style or "none"))]
 
 
 def paragraph(text: str, width: int, style: str = "") -> list[Text]:

@@ -17,8 +17,6 @@ from ..jobs import Failed
 from ..look import Look
 from .panel import Lines
 
-USUAL_CHARACTERS = 440  # the bar is sized for this much, so that it seldom changes from step to step
-
 
 class Tutor(Lines[Look], can_focus=True):
     FOCUS_ON_CLICK = False
@@ -47,7 +45,7 @@ class Tutor(Lines[Look], can_focus=True):
         self.paused: Lesson | None = None
 
     def on_mount(self) -> None:
-        self._ticker = self.set_interval(0.1, self._show, pause=True)
+        self._ticker = self.set_interval(0.1, self.show_page, pause=True)
 
     def on_unmount(self) -> None:
         self._feed.close()
@@ -112,7 +110,6 @@ class Tutor(Lines[Look], can_focus=True):
     def _go_to(self, place: int) -> None:
         self.place, self._waiting_since = place, time.monotonic()
         self.post_message(self.Turned())
-        self._show()
 
     def _receive(self, items: list[Any]) -> None:
         for item in items:
@@ -120,21 +117,22 @@ class Tutor(Lines[Look], can_focus=True):
                 self._problem = printable(item.message)
             else:
                 self.pages[item.place] = item
-        self._show()
+        self.show_page()
 
     def on_resize(self) -> None:
-        self._show()
+        self.show_page()
 
     def watch_view(self) -> None:
-        self._show()
+        self.show_page()
 
-    def _show(self) -> None:
+    def show_page(self) -> None:
         if not (self.lesson and self.view):
             return
         self._ticker.pause() if self.place in self.pages or self._problem else self._ticker.resume()
         self.caption(self.view.spell(f"{self.lesson.title}  ({self.place + 1} of {len(self.lesson.steps)})"))
         width = max(self.app.size.width - 4, 20)
-        self.styles.height = max(len(self.draw(self.view, width, 0)), USUAL_CHARACTERS // width + 1) + 2
+        # As tall as the lesson's longest step, so that the panels above hold still.
+        self.styles.height = max(len(self._lines(self.view, place, width)) for place in {self.place, *self.pages}) + 2
         self.post_message(self.Changed())
         self.redraw()
 
@@ -142,12 +140,15 @@ class Tutor(Lines[Look], can_focus=True):
         """Its keys may be others now."""
 
     def draw(self, view: Look, width: int, height: int) -> list[Text]:
-        palette, page = view.palette, self.pages.get(self.place)
+        return self._lines(view, self.place, width)
+
+    def _lines(self, view: Look, place: int, width: int) -> list[Text]:
+        palette, page = view.palette, self.pages.get(place)
         if page is None:
             waiting = f"Running this step's experiment… {time.monotonic() - self._waiting_since:.1f} s"
             paragraphs = [Text(f"✗ {self._problem}", palette.fails) if self._problem else Text(waiting, palette.muted)]
         else:
-            paragraphs = [Text.assemble(self._verdict(view), view.spell(page.text))]
+            paragraphs = [Text.assemble(self._verdict(view, place), view.spell(page.text))]
             paragraphs += [
                 Text(f"✗ Not so in this run: {printable(claim)}", palette.fails) for claim in page.false_claims
             ]
@@ -157,11 +158,11 @@ class Tutor(Lines[Look], can_focus=True):
                 paragraphs.append(Text("  ").join(Text(choice, f"on {palette.surface}") for choice in choices))
         return [line for paragraph in paragraphs for line in paragraph.wrap(self.app.console, width)]
 
-    def _verdict(self, look: Look) -> Text:
-        before = self.pages.get(self.place - 1)
+    def _verdict(self, look: Look, place: int) -> Text:
+        before = self.pages.get(place - 1)
         if not (before and before.question):
             return Text()
-        answer, guess = look.spell(before.question.answer), self._guesses.get(self.place - 1)
+        answer, guess = look.spell(before.question.answer), self._guesses.get(place - 1)
         if guess == before.question.answer:
             return Text(f"✓ You had it: {answer}. ", f"bold {look.palette.holds}")
-        return Text(f"{'✗ ' if guess else ''}The answer: {answer}. ", f"bold {look.palette.fails if guess else ''}")
+        return Text(f"{'✗' if guess else '→'} The answer: {answer}. ", f"bold {look.palette.fails if guess else ''}")

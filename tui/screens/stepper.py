@@ -225,6 +225,7 @@ class Stepper(Page):
         if lesson := self.tutor.lesson:
             step, scenario = lesson.steps[self.tutor.place], lesson.scenarios[self.tutor.place]
             self.board.light(step.panel)
+            self.tutor.show_page()
             self.session.update(show_truth=step.truth, log_time=step.log_time)
             self.attempt(lambda: self.session.visit(scenario, moves.to_place(str(step.at))))
         elif self.tutor.paused:
