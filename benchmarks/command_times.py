@@ -60,7 +60,7 @@ def commands() -> Iterator[Row]:
         seconds, memory = timed(arguments, repeats)
         yield Row(f"`{arguments}`", seconds, "s", target, note=f"{memory:.0f} MB")
 
-    job = f"compare random-k9-d5 --set draw={secrets.randbelow(10**6)} -a e4 -a rs-oful --runs 2000 --format json"
+    job = f"compare random-k9-d5 --set draw={secrets.randbelow(10**6)} -a e4 -a rs-oful --runs 3200 --format json"
     one, two = (timed(f"{job} --workers {workers}")[0] for workers in (1, 2))
     yield Row("`compare` on two workers against one", one / two, "x", 1.7, True, f"{one:.1f} s and {two:.1f} s")
 
@@ -70,6 +70,6 @@ def commands() -> Iterator[Row]:
             np.savetxt(path, rng.normal(size=(count, d + 1)), "%.6f", ",")
             seconds, memory = timed(f"design {path} --outcome 1 --format json")
             yield Row(f"`design` on a fresh CSV, K = {count:,}, d = {d}", seconds, "s", note=f"{memory:.0f} MB")
-        np.savetxt(path, rng.normal(size=(10_001, 200)), "%.17g", ",")
+        np.savetxt(path, rng.normal(size=(10_001, 200)), "%.11g", ",")
         seconds, memory = timed(f"design {path}", status=2)
-        yield Row("refusing a 40 MB CSV just past the limit", seconds, "s", 2, note=f"{memory:.0f} MB")
+        yield Row("refusing a 28 MB CSV just past the limit on entries", seconds, "s", 2, note=f"{memory:.0f} MB")

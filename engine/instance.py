@@ -21,11 +21,7 @@ class Instance:
     """`arms` is K × d for fixed arms, or T × K × d for contexts that change with the round."""
 
     def __init__(
-        self,
-        arms: ArrayLike | Contexts,
-        theta: ArrayLike,
-        noise: float = 1.0,
-        names: Sequence[str] | None = None,
+        self, arms: ArrayLike | Contexts, theta: ArrayLike, noise: float = 1.0, names: Sequence[str] | None = None
     ) -> None:
         if not isinstance(arms, ArmSet | ContextArray | RandomUnitVectors):
             features = checked_arms(arms, axes=(2, 3))

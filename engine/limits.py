@@ -33,7 +33,7 @@ SWEEP_POINTS = Limit("points in a sweep", 1_000)
 TRIALS = Limit("trials in a design", 10**12)
 GAME_ARMS = Limit("arms to play yourself", 100)
 TOML_BYTES = Limit("bytes in a scenario or lesson file", 1_000_000)
-CSV_BYTES = Limit("bytes in a CSV file", 50_000_000)
+CSV_BYTES = Limit("bytes in a CSV file", 32_000_000)
 
 # Squares and products of numbers in this range stay far from overflow.
 SMALLEST, LARGEST = 1e-30, 1e30

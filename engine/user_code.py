@@ -32,7 +32,8 @@ def _class_in(file: str, source: bytes) -> type[Any]:
     module.__file__ = file
     sys.modules[module.__name__] = module  # dataclasses look their module up here
     linecache.checkcache(file)
-    exec(compile(source, file, "exec"), vars(module))
+    with contextlib.redirect_stdout(sys.stderr):  # what it prints must not land among the results
+        exec(compile(source, file, "exec"), vars(module))
     found = [
         value
         for value in vars(module).values()

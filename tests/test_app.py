@@ -50,15 +50,7 @@ async def test_everything_about_ap_ucb_is_on_screen(size):
         await app.press("right", "right", "right")
         for gauge in app.view.frame.gauges:
             assert gauge.comparison in app.text
-        for item in (
-            "A·d",
-            "d·log C",
-            "log E",
-            "wide radius β 1.1",
-            "independent 2 ≤",
-            "adaptive 1 ≤",
-            "Lemma 4.2",
-        ):
+        for item in ("A·d", "d·log C", "log E", "wide radius β 1.1", "independent 2 ≤", "adaptive 1 ≤", "Lemma 4.2"):
             assert item in app.text
         for item in ("estimate", "width", "▶", "× discarded", "RS-UCB", "Regret"):
             assert item in app.text

@@ -126,14 +126,13 @@ def test_a_bad_scenario_is_refused_by_file_and_key(cli, folder, old, new, words)
 def test_design_refuses_contexts_and_the_app_refuses_a_pipe(cli):
     cli("design", "chu").refused("fixed set of arms")
     cli(DEMO).refused("--replay")
+    cli(DEMO, "--at", "99").refused("no frame 99")
+    cli(DEMO, "--at", "tset").refused("'test'")
 
 
 @pytest.mark.parametrize(
     ("arguments", "absent"),
-    [
-        ([DEMO, "--replay"], "textual plotext numba cvxpy scipy joblib"),
-        (["--help"], "numpy rich textual"),
-    ],
+    [([DEMO, "--replay"], "textual plotext numba cvxpy scipy joblib"), (["--help"], "numpy rich textual")],
 )
 def test_heavy_libraries_load_only_when_needed(arguments, absent):
     code = f"import sys; from banditscope.tui.cli import main; main({arguments}); print(*sys.modules, file=sys.stderr)"

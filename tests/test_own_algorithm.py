@@ -49,7 +49,8 @@ def test_a_fault_is_reported_with_its_file_and_line(cli, folder, body, words):
 def test_prints_stay_out_of_the_results_and_global_randomness_follows_the_seed(cli, folder):
     write(
         folder,
-        FIRST + "        import numpy; print('hello')\n        bandit.pull(numpy.random.randint(10**5, size=3))\n",
+        FIRST + "        import numpy; print('hello')\n        bandit.pull(numpy.random.randint(10**5, size=3))\n"
+        "print('loaded')\n",
     )
     first, again = (cli(DEMO, "-a", "mine.py", "--replay", "--format", "jsonl") for _ in range(2))
     assert first.lines == again.lines

@@ -22,10 +22,7 @@ def plain_plan(instance, start, stop, frozen, moment, radius, gram, within):
 
 def recorded_batches(monkeypatch, instance):
     """A function that gives the next batch's arms and its Σ x·reward."""
-    calls, played = (
-        spy_on(monkeypatch, "pull_sequence" if instance.changing else "pull_arm"),
-        iter(range(10**6)),
-    )
+    calls, played = (spy_on(monkeypatch, "pull_sequence" if instance.changing else "pull_arm"), iter(range(10**6)))
 
     def next_batch(t):
         arguments, paid = calls[next(played)]
@@ -43,22 +40,14 @@ def recorded_batches(monkeypatch, instance):
 def test_arms_and_gauges_equal_the_listing_played_plainly(monkeypatch, algorithm, seed, rounds):
     instance, horizon, ridge = random_instance(seed, 4, 3, rounds=rounds), 200, 2 * np.eye(3)
     next_batch = recorded_batches(monkeypatch, instance)
-    settings = {
-        "ap-ucb": "alpha=0.6,beta=1.3,E=2",
-        "phase-wise-ucb": "alpha=0.6",
-        "rs-oful": "radius=1.3,growth=2",
-    }
+    settings = {"ap-ucb": "alpha=0.6,beta=1.3,E=2", "phase-wise-ucb": "alpha=0.6", "rs-oful": "radius=1.3,growth=2"}
     result = run(instance, f"{algorithm}:{settings[algorithm]},lambda=2", horizon=horizon, seed=seed)
     gauges = iter(g for frame in result for g in frame.gauges if g.key in frame.fresh and not g.pending)
 
     def check(name, value, threshold):
         gauge = next(gauges, None)
         if len(result.frames) < 320 or t < 40:  # later frames of a long run are only checkpoints
-            assert (gauge.key, gauge.value, gauge.level) == (
-                name,
-                pytest.approx(value),
-                pytest.approx(threshold),
-            )
+            assert (gauge.key, gauge.value, gauge.level) == (name, pytest.approx(value), pytest.approx(threshold))
 
     t, last, last_moment, everything, moment = 0, ridge, np.zeros(3), ridge, np.zeros(3)
     while t < horizon:
@@ -75,14 +64,7 @@ def test_arms_and_gauges_equal_the_listing_played_plainly(monkeypatch, algorithm
         if not independent:
             limit = 2 * np.linalg.det(everything)
             arms, new = plain_plan(
-                instance,
-                t,
-                horizon,
-                everything,
-                moment,
-                1.3,
-                everything,
-                lambda b, m=limit: np.linalg.det(b) <= m,
+                instance, t, horizon, everything, moment, 1.3, everything, lambda b, m=limit: np.linalg.det(b) <= m
             )
             check("det-growth", log_det(new) - log_det(everything), np.log(2))
         pulled, paid = next_batch(t)
@@ -130,11 +112,7 @@ def test_a_discarded_plan_is_a_frame_and_not_a_batch():
     result = run("chu", "ap-ucb")
     index = result.find("discard")
     before, discarded = result.frames[index - 2], result.frames[index]
-    assert (discarded.t, discarded.batch, discarded.truth.regret) == (
-        before.t,
-        before.batch,
-        before.truth.regret,
-    )
+    assert (discarded.t, discarded.batch, discarded.truth.regret) == (before.t, before.batch, before.truth.regret)
     assert not discarded.readings["det"].holds
 
 

@@ -28,11 +28,7 @@ def recomputed_bounds(arms, theta, found):
     means = arms @ theta
     best = means.argmax()
     others = np.arange(len(arms)) != best
-    gaps, weights, multipliers = (
-        (means[best] - means)[others],
-        found.weights[others],
-        found.multipliers[others],
-    )
+    gaps, weights, multipliers = ((means[best] - means)[others], found.weights[others], found.multipliers[others])
     projected = arms[others] @ np.linalg.svd(arms[[best]])[2][1:].T
     inverse = np.linalg.inv(projected.T * weights @ projected)
     sources, targets = projected / np.sqrt(gaps)[:, None], projected * np.sqrt(2) / gaps[:, None]

@@ -21,13 +21,7 @@ LONGEST_NAME = 14
 SHORTEST_BAR, LONGEST_BAR = 3, 12
 OPTIONAL = 3  # columns up to this importance are shown only with room to breathe
 NUMBER_WIDTH = 6
-ESTIMATES = (
-    glossary.MEAN.key,
-    glossary.GAP.key,
-    glossary.GAP_ERROR.key,
-    glossary.WIDTH.key,
-    glossary.UPPER.key,
-)
+ESTIMATES = (glossary.MEAN.key, glossary.GAP.key, glossary.GAP_ERROR.key, glossary.WIDTH.key, glossary.UPPER.key)
 
 
 @dataclass
@@ -118,10 +112,9 @@ def _columns(frame: Frame, arms: list[int], look: Look, show_truth: bool) -> lis
         key, values = reading.key, reading.values
         fresh = values is not None and (key in frame.fresh or (key in ESTIMATES and "fit" in frame.fresh))
         cells = ["·" if values is None else look.spell(number(values[arm])) for arm in arms]
-        importance = {
-            glossary.GAP_ERROR.key: 4,
-            glossary.MEAN.key: 2 if glossary.GAP.key in readings else 6,
-        }.get(key, 6)
+        importance = {glossary.GAP_ERROR.key: 4, glossary.MEAN.key: 2 if glossary.GAP.key in readings else 6}.get(
+            key, 6
+        )
         column = _Column(key, look.spell(reading.quantity.symbol), cells, palette.of(key), importance, fresh)
         if values is None:
             column.colour, column.importance = palette.muted, min(importance, 5)

@@ -12,13 +12,7 @@ class Key(NamedTuple):
 
 
 KEYS = (
-    Key(
-        "right,pagedown",
-        "→",
-        "move('next_batch')",
-        "Finish this batch, or play the next (also PageDown)",
-        "batch",
-    ),
+    Key("right,pagedown", "→", "move('next_batch')", "Finish this batch, or play the next (also PageDown)", "batch"),
     Key("left,pageup", "←", "move('previous_batch')", "Go back a batch (also PageUp)"),
     Key("down", "↓", "move('next_step')", "Take one step of the listing", "step"),
     Key("up", "↑", "move('previous_step')", "Go back a step"),

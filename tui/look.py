@@ -24,16 +24,7 @@ class Palette:
 
     def of(self, quantity: str) -> str:
         """A quantity keeps one colour wherever it appears."""
-        hue = {
-            "design": 0,
-            "weight": 1,
-            "Z": 3,
-            "term": 3,
-            "trace": 0,
-            "det": 3,
-            "det-growth": 1,
-            "chance": 1,
-        }
+        hue = {"design": 0, "weight": 1, "Z": 3, "term": 3, "trace": 0, "det": 3, "det-growth": 1, "chance": 1}
         return self.curves[hue[quantity]] if quantity in hue else self.text
 
 

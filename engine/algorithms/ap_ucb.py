@@ -78,16 +78,7 @@ class ApUcb:
 
         while bandit.remaining:
             plan = yield from phases.plan_by_trace(
-                bandit,
-                last_independent,
-                tight,
-                penalty,
-                self.A,
-                reach,
-                Phase("plan"),
-                *UNTESTED,
-                independent,
-                adaptive,
+                bandit, last_independent, tight, penalty, self.A, reach, Phase("plan"), *UNTESTED, independent, adaptive
             )
             test = self._determinant_test(bandit, plan.added_to(no_data), last_independent)
             if test.holds:
@@ -124,14 +115,7 @@ class ApUcb:
     def _lemma_limits(self, bandit: Bandit, penalty: float) -> tuple[Scalar, Scalar]:
         d = bandit.dimension
         room = math.log1p(bandit.horizon * bandit.longest**2 / (d * penalty))
-        inputs = {
-            "T": bandit.horizon,
-            "longest": bandit.longest,
-            "d": d,
-            "ridge": penalty,
-            "C": self.C,
-            "E": self.E,
-        }
+        inputs = {"T": bandit.horizon, "longest": bandit.longest, "d": d, "ridge": penalty, "C": self.C, "E": self.E}
         return (
             Scalar(quantities.MOST_INDEPENDENT, room / math.log(self.C), inputs),
             Scalar(quantities.MOST_ADAPTIVE, d * room / math.log(self.E), inputs),

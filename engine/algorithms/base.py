@@ -29,8 +29,8 @@ ABOUT = About(
         "commit": "last batch: play the leader",
     },
     source=f"{SOURCE}, as its authors' code runs it.",
-    guarantee="Regret Õ(√K·T^(1/(2 − 2^(1−M)))) with M batches on the `minimax` grid. K takes the place of d, "
-    "which is the price of ignoring the features.",
+    guarantee="Regret Õ(√K·T^(1/(2 − 2^(1−M)))) with M batches on the `minimax` grid (unconfirmed). K takes the "
+    "place of d, which is the price of ignoring the features.",
     departures=(
         "That the last batch plays the leader is unconfirmed.",
         "γ defaults to 1, as in the authors' code. A batch that the grid leaves empty is skipped.",

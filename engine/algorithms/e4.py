@@ -191,17 +191,7 @@ class E4:
         else:
             say = "Against {rival:arm} the evidence for {leader:arm} is too weak: Z = {z} = β. All arms stay."
         active = np.arange(bandit.n_arms) == leader if stop else np.ones(bandit.n_arms, bool)
-        yield Step(
-            "test",
-            say,
-            *tests,
-            terms,
-            Active(active, "Z ≥ β"),
-            z=z,
-            last=tests[-1],
-            leader=leader,
-            rival=rival,
-        )
+        yield Step("test", say, *tests, terms, Active(active, "Z ≥ β"), z=z, last=tests[-1], leader=leader, rival=rival)
         return active
 
 

@@ -15,7 +15,7 @@ from ..parameters import Penalty, parameter
 from ..ridge import PENALTY_MEANING, penalty_for
 from ..steps import Gauge, PerArm, Quantity, Scalar, Step
 from .compiler import kernel
-from .model import Model, absorb_fixed, best_of, dot, solve
+from .model import Model, absorb_fixed, add_to, best_of, solve
 from .radii import oful_radius
 from .rounds import Round, new_model, play_rounds
 
@@ -85,6 +85,7 @@ class State(NamedTuple):
     information: Floats
     widths: Floats
     difference: Floats
+    features: Floats  # the arms as columns, so that the innermost loop runs over arms and is long
 
 
 @kernel
@@ -111,15 +112,20 @@ def weigh_rivals(state: State, now: Round) -> None:
 
 @kernel
 def measure_information(state: State, now: Round) -> None:
+    overlaps = state.model.scores
     rate, total = math.log(len(now.arms)) / math.sqrt(state.evidence[RECORD]), 0.0
     for x in range(len(now.arms)):
         state.information[x] = 0.0
     for z in range(len(now.arms)):
         weight = math.exp(-rate * (state.terms[z] - state.evidence[LEAST]))
         total += weight
-        if weight:
-            for x in range(len(now.arms)):
-                state.information[x] += weight * (abs(dot(state.alternatives[z], now.arms[x])) + state.widths[x]) ** 2
+        if weight > 1e-17:  # the closest rival has weight 1, so less than this is lost in rounding
+            for x in range(len(overlaps)):
+                overlaps[x] = 0.0
+            for i in range(len(state.features)):
+                add_to(overlaps, state.alternatives[z, i], state.features[i])
+            for x in range(len(overlaps)):
+                state.information[x] += weight * (abs(overlaps[x]) + state.widths[x]) ** 2
     for x in range(len(now.arms)):
         state.information[x] /= 2 * total
 
@@ -191,6 +197,7 @@ class Ids:
             information=np.zeros(count),
             widths=np.zeros(count),
             difference=np.zeros(d),
+            features=bandit.arms.T.copy(),
         )
 
         def describe(before: State, arms: Floats, arm: int) -> Step:

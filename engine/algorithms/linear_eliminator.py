@@ -55,10 +55,7 @@ ABOUT = About(
     },
     source=f"{SOURCE}.",
     guarantee="Regret Õ(√(dT)) with probability 1 − δ, in log₂ T batches.",
-    departures=(
-        "δ = 1/T and S = ‖θ‖.",
-        "Once one arm is left, the remaining phases are played as one batch.",
-    ),
+    departures=("δ = 1/T and S = ‖θ‖.", "Once one arm is left, the remaining phases are played as one batch."),
     regret_bound="Õ(√(dT))",
     batch_bound="log₂ T",
     horizon_limit=limits.ROUNDS,

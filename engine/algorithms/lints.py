@@ -33,7 +33,7 @@ ABOUT = About(
     idea="Thompson sampling draws a plausible θ each round, and pulls the arm that is best for that draw.",
     listing=listing("score = reward under a drawn θ"),
     source=f"{glossary.THOMPSON_PAPER}.",
-    guarantee="Regret Õ(d^1.5·√T), with v of order √(d·log T). Nothing is proved for the usual v = 1.",
+    guarantee="Regret Õ(d^1.5·√T), with v of order √(d·log T) (unconfirmed). Nothing is proved for the usual v = 1.",
     departures=("v defaults to 1, the Bayesian posterior, and is multiplied by the noise.",),
     regret_bound="Õ(d^1.5·√T) with a large v",
     batch_bound="T",

@@ -17,10 +17,7 @@ ABOUT = About(
     name="phase-wise-ucb",
     title="Phase-wise UCB",
     idea="Phase-wise UCB chooses each phase from the phase before alone, so it can forget all it knew.",
-    listing={
-        "plan": "plan with radius α until trace > A·d",
-        "pull": "pull it; refit on this phase alone",
-    },
+    listing={"plan": "plan with radius α until trace > A·d", "pull": "pull it; refit on this phase alone"},
     source=f"{glossary.AP_UCB_PAPER} (anonymous), Algorithm 1.",
     guarantee="Regret Õ(√(M·dT)) for M phases, but nothing bounds M. That is why AP-UCB adds (C2). On End of "
     "Optimism, M is of the order of T.",

@@ -16,9 +16,7 @@ from ..steps import Gauge, PerArm, Scalar, Step
 from . import stages
 
 HALVING_MARGIN = replace(
-    glossary.MARGIN,
-    formula="2·{noise} / 2^{phase}",
-    source="Bandit Algorithms (Lattimore and Szepesvári), chapter 22",
+    glossary.MARGIN, formula="2·{noise} / 2^{phase}", source="Bandit Algorithms (Lattimore and Szepesvári), chapter 22"
 )
 
 ABOUT = About(
@@ -35,7 +33,8 @@ ABOUT = About(
     source="`loglog` is PhaElimD as the E⁴ authors' code runs it. `halving`: Bandit Algorithms (Lattimore and "
     "Szepesvári), chapter 22. `geometric`: Regret Bounds for Batched Bandits (Esfandiari, Karbasi, Mehrabian "
     "and Mirrokni, 2021).",
-    guarantee="Regret Õ(√(dT)) for a fixed set of arms; `geometric` pays a further factor T^(1/B). It is not "
+    guarantee="Regret Õ(√(dT)) for a fixed set of arms; `geometric` pays a further factor T^(1/B) (unconfirmed). "
+    "It is not "
     "asymptotically optimal: it measures all survivors evenly, whatever each costs.",
     departures=(
         "`loglog` pulls phase ℓ at rate T^(1−2^−ℓ) with E⁴'s margin, and fits on all data.",

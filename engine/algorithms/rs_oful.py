@@ -19,10 +19,7 @@ ABOUT = About(
     name="rs-oful",
     title="rs-OFUL",
     idea="rs-OFUL plays the arm that could be best, and looks at rewards again only once its data have grown.",
-    listing={
-        "adapt": "top upper bound, until det V has grown",
-        "pull": "pull the batch; refit on all data",
-    },
+    listing={"adapt": "top upper bound, until det V has grown", "pull": "pull the batch; refit on all data"},
     source=f"{glossary.OFUL_PAPER}. The AP-UCB paper calls it RS-UCB.",
     guarantee="Regret Õ(d√T) in O(d·log T) batches, with the `oful` radius.",
     departures=(

@@ -39,7 +39,6 @@ def main(output: str) -> None:
         table.add_column(style="cyan", no_wrap=True, min_width=20)
         for entry in entries:
             table.add_row(
-                entry["name"],
-                entry["about"] if section == "algorithms" else f"{entry['title']}  {entry['about']}",
+                entry["name"], entry["about"] if section == "algorithms" else f"{entry['title']}  {entry['about']}"
             )
         out.print(table, "")

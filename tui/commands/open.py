@@ -5,6 +5,8 @@ import sys
 from typing import Any
 
 from ...engine.errors import BanditscopeError
+from ...engine.limits import HORIZON
+from ..jobs import is_light
 from ..look import DARK, LIGHT, Look
 from ..output import printed_look
 from .options import scenario_from
@@ -13,13 +15,7 @@ DEFAULT_SCENARIO = "optimism-d2-eps0.2"
 
 
 def main(
-    scenario: str | None,
-    at: str | None,
-    replay: bool,
-    output: str,
-    theme: str,
-    ascii_only: bool,
-    **options: Any,
+    scenario: str | None, at: str | None, replay: bool, output: str, theme: str, ascii_only: bool, **options: Any
 ) -> None:
     # In the app a user's file is first run in a child process, where it cannot hang the screen.
     chosen = scenario_from(scenario or DEFAULT_SCENARIO, **options).check(run_files=replay)
@@ -32,16 +28,10 @@ def main(
         return
     if output != "text":
         raise BanditscopeError(f"--format {output} goes with --replay.")
-    if at is not None and not chosen.algorithms[0].is_file and not at.isdecimal() and at != "end":
-        _check_step(at, chosen.algorithms[0].build()[1].listing)
+    # Where the run takes only a moment, a wrong place is refused here. Otherwise the app says so.
+    if at is not None and is_light(chosen, 0) and (play := chosen.play(0)).about.horizon_limit is HORIZON:
+        play.run(play.frames()).find(at)
     start_app(theme, ascii_only, scenario=chosen, at=at)
-
-
-def _check_step(at: str, keys: Any) -> None:
-    from ...engine.errors import unknown
-
-    if at.partition(":")[0] not in ("start", *keys):
-        raise unknown("step for --at", at, ["start", *keys, "end"])
 
 
 def start_app(theme: str, ascii_only: bool, **opening: Any) -> None:

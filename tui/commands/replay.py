@@ -112,10 +112,7 @@ def _story(run: Run, names: tuple[str, ...], width: int, look: Look) -> "list[Te
         last = stage[-1]
         title = f"Batch {last.batch:,}" if last.phase.is_batch else "No batch"
         totals = f"t = {number(last.t)}, ◆ regret {number(last.truth.regret)}"
-        lines += [
-            Text(),
-            Text.assemble((f"{title}  {last.phase.label}".strip(), "bold"), "   ", (totals, "dim")),
-        ]
+        lines += [Text(), Text.assemble((f"{title}  {last.phase.label}".strip(), "bold"), "   ", (totals, "dim"))]
         for frame in stage:
             for row, line in enumerate(wrap(look.spell(frame.say), room)):
                 key = "" if row else printable(frame.key)[: GUTTER - 3]

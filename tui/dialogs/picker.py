@@ -60,9 +60,7 @@ class Picker(Dialog):
         width = min(max((len(entry.value) for entry in self._entries), default=0), 30) + 2
         self._list.set_options(
             Text(
-                printable(entry.value).ljust(width) + self.look.spell(entry.caption),
-                no_wrap=True,
-                overflow="ellipsis",
+                printable(entry.value).ljust(width) + self.look.spell(entry.caption), no_wrap=True, overflow="ellipsis"
             )
             for entry in self._shown
         )

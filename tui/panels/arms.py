@@ -47,8 +47,7 @@ class Arms(Panel):
         if frame.dropped:
             names = listed([view.names[arm] for arm in frame.dropped])
             note = Text(
-                view.look.spell(f"✗ {names} out{': ' if frame.why_dropped else ''}{frame.why_dropped}"),
-                palette.fails,
+                view.look.spell(f"✗ {names} out{': ' if frame.why_dropped else ''}{frame.why_dropped}"), palette.fails
             )
         else:
             keys = ["▶ chosen"] if frame.chosen else [] if frame.active is None else ["● active"]

@@ -18,10 +18,7 @@ class Listing(Panel):
         if height == 1:
             if current is None:
                 return [
-                    Text(
-                        view.look.spell("  " + ("↓ takes the first step" if not view.index else "")),
-                        palette.muted,
-                    )
+                    Text(view.look.spell("  " + ("↓ takes the first step" if not view.index else "")), palette.muted)
                 ]
             place = (f"  line {current + 1} of {len(listing)}", palette.muted)
             return [Text.assemble((f"▶ {listing[current].strip()}", f"bold {palette.accent}"), place)]

@@ -57,8 +57,7 @@ class Tests(Panel):
             lines.insert(
                 0,
                 Text(
-                    title[:1].upper() + title[1:],
-                    f"bold {look.palette.accent}" if fresh and not gauge.pending else "",
+                    title[:1].upper() + title[1:], f"bold {look.palette.accent}" if fresh and not gauge.pending else ""
                 ),
             )
         # Several gauges each keep their share of rows, so that none moves when another is filled in.

@@ -79,8 +79,7 @@ class Timeline(Panel):
         # Loading compiled code takes about a second; much longer, and it is being compiled for the first time.
         doing = "compiling, once only:" if status.compiling and status.seconds > 1.5 else "computing"
         return Text.assemble(
-            (f"{doing} {view.look.spell(status.label)[:16]} {meter}", palette.accent),
-            ("  x stops", palette.muted),
+            (f"{doing} {view.look.spell(status.label)[:16]} {meter}", palette.accent), ("  x stops", palette.muted)
         )
 
 

@@ -122,7 +122,10 @@ class Stepper(Page):
         return next((child for child in self.children if isinstance(child, Dialog) and child.display), None)
 
     async def _ask(self, dialog: Dialog) -> None:
-        self.attempt(self.dialog.action_leave if self.dialog else tuple)
+        self.player.pause()
+        self.tell("")
+        if self.dialog:
+            self.dialog.action_leave()
         await self.mount(dialog)
         self.set_focus(next(iter(dialog.query(Input)), dialog), scroll_visible=False)
 
