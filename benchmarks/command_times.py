@@ -61,7 +61,7 @@ def commands() -> Iterator[Row]:
         yield Row(f"`{arguments}`", seconds, "s", target, note=f"{memory:.0f} MB")
 
     job = f"compare random-k9-d5 --set draw={secrets.randbelow(10**6)} -a e4 -a rs-oful --runs 3200 --format json"
-    one, two = (timed(f"{job} --workers {workers}")[0] for workers in (1, 2))
+    one, two = (timed(f"{job} --workers {workers}", repeats=3)[0] for workers in (1, 2))
     yield Row("`compare` on two workers against one", one / two, "x", 1.7, True, f"{one:.1f} s and {two:.1f} s")
 
     with tempfile.TemporaryDirectory() as folder:

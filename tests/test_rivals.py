@@ -256,3 +256,10 @@ def test_thompsons_regret_agrees_with_an_independent_implementation(column, expe
 def test_with_little_noise_the_best_arm_is_found(algorithm):
     instance = load_scenario(OPTIMISM[1], {"noise": 0.002}).instance
     assert np.median(outcomes(algorithm, instance, 5000, 5)[:, 0]) < 50
+
+
+@pytest.mark.parametrize(("horizon", "expected"), [(10**4, 357), (10**5, 5402)])
+def test_ofuls_pulls_of_the_near_arm_agree_with_an_independent_implementation(horizon, expected):
+    instance = load_scenario(OPTIMISM[0], {"epsilon": 0.05}).instance
+    pulls = np.array([play("oful", instance, horizon, seed).finish().pulls[2] for seed in range(100)])
+    assert pulls.mean() == pytest.approx(expected, abs=4 * pulls.std() / 10)
