@@ -122,6 +122,12 @@ async def test_geometry_at_two_dimensions_and_above():
         assert f"the plane of e1 and {app.view.names[app.view.frame.rival]}" in app.text
 
 
+async def test_geometry_zooms_in_on_an_ellipse_too_small_to_see():
+    async with driving(load_scenario(DEMO).changed(algorithms=["phased-elimination"], horizon=1e12), at="end") as app:
+        await app.press("g")
+        assert "best all over the ellipse, zoomed" in app.text
+
+
 async def test_playing_it_yourself():
     async with driving(size=(80, 24)) as app:
         await app.press("m")

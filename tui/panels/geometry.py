@@ -41,8 +41,17 @@ class Geometry(Panel):
         edge = plane.theta + np.clip(plane.ellipse - plane.theta, -size, size)  # a vast ellipse may run off the panel
         axes = _window(np.array([(0, 0), *edge, *arms.values()]), 0.08 * size, width, height - 1)
 
-        reach = np.linspace(0, np.linalg.norm([max(-axis.low, axis.high) for axis in axes]), width)
-        series = [chart.Series(reach * np.cos(a), reach * np.sin(a), palette.muted, False) for a in plane.boundaries]
+        cell = (axes[0].high - axes[0].low) / width
+        spans = np.ptp(plane.ellipse, axis=0)
+        # An ellipse that would be a mere dot fills the panel instead, unless it has no area to show.
+        zoomed = bool(spans.max() < 2 * cell and spans.min() > 1e-9 * np.abs(plane.theta).max())
+        if zoomed:
+            axes = (
+                Axis(*(plane.theta[0] + spans[0] * np.array([-1.5, 1.5]))),
+                Axis(*(plane.theta[1] + spans[1] * np.array([-1.0, 1.0]))),
+            )
+
+        series = [chart.Series(*_ray(angle, axes, width), palette.muted, False) for angle in plane.boundaries]
         series.append(
             chart.Series(
                 plane.ellipse[:, 0], plane.ellipse[:, 1], palette.holds if plane.clear else palette.fails, False
@@ -51,18 +60,17 @@ class Geometry(Panel):
         points = np.array(list(arms.values()))
         few = len(arms) <= MOST_NAMED_ARMS
         series.append(chart.Series(points[:, 0], points[:, 1], palette.text, False, "●" if few else "braille"))
-        beside = 2 * (axes[0].high - axes[0].low) / width
         labels = [
-            chart.Label(point[0] + beside, point[1], view.names[arm][:10], palette.text)
+            chart.Label(point[0] + 2 * cell, point[1], view.names[arm][:10], palette.text)
             for arm, point in arms.items()
-            if few or arm in (frame.leader, frame.rival)
+            if not zoomed and (few or arm in (frame.leader, frame.rival))
         ]
         marks = [(plane.theta, "+", f"bold {palette.accent}")]
         if view.show_truth:
             marks.insert(0, (instance.theta @ plane.axes, "◆", palette.truth))
         on_top = [chart.Series(point[:1], point[1:], style, False, mark) for point, mark, style in marks]
         picture = chart.draw(width, height - 1, axes, series, palette.muted, labels, ticks=False, on_top=on_top)
-        return [_verdict(plane, view), *picture]
+        return [_verdict(plane, view).append(", zoomed" * zoomed), *picture]
 
 
 def _verdict(plane: Plane, view: View) -> Text:
@@ -71,6 +79,15 @@ def _verdict(plane: Plane, view: View) -> Text:
     if plane.clear:
         return Text(f"✓ {leader} is best all over the ellipse", palette.holds)
     return Text("✗ the ellipse crosses a boundary", palette.fails)
+
+
+def _ray(angle: float, axes: tuple[Axis, Axis], count: int) -> tuple[Floats, Floats]:
+    """Points on a ray from the origin, evenly spaced over the stretch that is in view."""
+    direction = np.array([np.cos(angle), np.sin(angle)])
+    ends = np.sort([np.array(axis[:2]) / (part or 1e-100) for axis, part in zip(axes, direction, strict=True)])
+    first, last = max(ends[:, 0].max(), 0.0), ends[:, 1].min()
+    distances = np.linspace(first, last, count * 2 // 3 if last > first else 0)
+    return distances * direction[0], distances * direction[1]
 
 
 def _window(points: Floats, margin: float, width: int, height: int) -> tuple[Axis, Axis]:
