@@ -46,7 +46,7 @@ def overview() -> str:
             about.batch_bound,
             "yes" if about.needs_horizon else "no",
             "fixed or contexts" if about.takes_contexts else "fixed",
-            "batches" if about.horizon_limit is limits.HORIZON else "rounds",
+            "rounds" if about.cost_follows_rounds else "batches",
         ]
         for about in (algorithm_class(name).about for name in ALGORITHMS)
     ]

@@ -28,6 +28,11 @@ class About:
     phase_counts: tuple[str, ...] = ()  # keys of the scalars that a summary reports as `phases`
     file: str = ""  # a user's file, whose line numbers are then the keys of `listing`
 
+    @property
+    def cost_follows_rounds(self) -> bool:
+        """Even on fixed arms. Not an identity test, since an `About` may have come from another process."""
+        return self.horizon_limit != limits.HORIZON
+
     def compiles_on(self, changing: bool) -> bool:
         return self.compiled or (changing and not self.file)
 

@@ -1,6 +1,6 @@
 """A frame: everything the screen shows at one step. Frames never change, so stepping back is indexing."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
@@ -10,6 +10,7 @@ import numpy as np
 from . import glossary
 from .arrays import Floats, Ints, Mask
 from .estimate import Estimate
+from .ledger import Curve
 from .steps import Active, Chosen, Gauge, PerArm, Phase, Reading, Scalar
 
 Kind = TypeVar("Kind")
@@ -107,3 +108,7 @@ class Frame:
             in_play[list(self.dropped)] = True
             rivals = rivals & in_play if (rivals & in_play).any() else rivals
         return int(np.where(rivals, distances, np.inf).argmin()) if rivals.any() else None
+
+
+def curve_of(frames: Iterable[Frame]) -> Curve:
+    return Curve.through([knot for frame in frames for knot in frame.truth.path])

@@ -48,6 +48,10 @@ class Ledger:
     def now(self) -> tuple[int, float, int]:
         return self.t, self.regret, self.batches
 
+    @property
+    def curve(self) -> Curve:
+        return Curve.through([*self.knots, self.now])
+
     def record_batch(self, size: int) -> None:
         """A batch of fixed arms, already added to `pulls`. Its pulls count as interleaved."""
         before = self.now

@@ -14,7 +14,7 @@ from .about import About, Algorithm
 from .arrays import Floats, Ints
 from .bandit import Bandit
 from .errors import BanditscopeError, shown, unknown
-from .frames import Frame
+from .frames import Frame, curve_of
 from .instance import Instance
 from .ledger import Curve, Ledger
 from .parameters import parameters_of
@@ -143,7 +143,7 @@ class Run:
 
     @cached_property
     def curve(self) -> Curve:
-        return Curve.through([knot for frame in self.frames for knot in frame.truth.path])
+        return curve_of(self.frames)
 
     def gauge(self, name: str) -> tuple[Floats, Floats]:
         """A gauge's values and thresholds, NaN in the frames where it has none."""

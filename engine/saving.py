@@ -12,10 +12,9 @@ def save_scenario(scenario: Scenario, path: Path, first: int = 0) -> None:
     """The algorithm in slot `first` is listed first. Users' files are left out: a scenario never names code."""
     import tomli_w
 
-    choices = [scenario.algorithms[first], *scenario.algorithms[:first], *scenario.algorithms[first + 1 :]]
     algorithms = [
         {"name": choice.name, **({"label": choice.label} if choice.label else {}), **choice.parameters}
-        for choice in choices
+        for choice in scenario.algorithms_led_by(first)
         if not choice.is_file
     ]
     instance = dict(scenario.fields)

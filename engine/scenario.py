@@ -20,6 +20,7 @@ from .table_kind import Table
 from .wording import printable
 
 FORMAT = 1
+DEMOS = ("optimism-d2-eps0.2", "chu")  # one for each paper; the first is the default
 CSV_HORIZON = 10_000
 UNSET = "default"  # as the value of a parameter or a field, takes back what the scenario gave it
 
@@ -68,6 +69,10 @@ class Scenario:
             labels.append(f"{choice.title} {printable(settings_text(own))}".strip())
         uses = Counter(labels)
         return tuple(label if uses[label] == 1 else f"{label} ({slot + 1})" for slot, label in enumerate(labels))
+
+    def algorithms_led_by(self, slot: int) -> tuple[Choice, ...]:
+        """With this one first, which is where the app opens."""
+        return (self.algorithms[slot], *self.algorithms[:slot], *self.algorithms[slot + 1 :])
 
     def play(self, slot: int) -> Play:
         return Play(*self.algorithms[slot].build(), self.instance, self.horizon, self.seed)

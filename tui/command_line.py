@@ -23,7 +23,7 @@ def command_for(scenario: Scenario, slot: int, frame: int) -> str:
         words += ["--horizon", str(scenario.horizon)]
     words += ["--seed", str(scenario.seed)]
     if slot or scenario.algorithms != loaded.algorithms:
-        for choice in (scenario.algorithms[slot], *scenario.algorithms[:slot], *scenario.algorithms[slot + 1 :]):
+        for choice in scenario.algorithms_led_by(slot):
             words += ["-a", _changes(choice, scenario.listed(choice.name)).text()]
     return " ".join(map(quoted, [*words, "--at", str(frame)]))
 

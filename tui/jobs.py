@@ -37,7 +37,7 @@ def record(scenario: Scenario, slots: Sequence[int], watched: int) -> Iterator[A
                 yield from play.frames_or_ticks()
             else:
                 yield from (play.ledger.t / scenario.horizon for _ in play.ticks())
-            yield Finished(slot, Curve.through([*play.ledger.knots, play.ledger.now]))
+            yield Finished(slot, play.ledger.curve)
         except BanditscopeError as error:
             yield Failed(slot, str(error))
 

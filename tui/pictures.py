@@ -1,6 +1,5 @@
 """What a study's plots show, apart from how they are drawn: in the terminal, in the app or to a file."""
 
-import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -86,7 +85,7 @@ def sweep_pictures(points: Sequence[Point], statistic: str) -> list[Picture]:
     regret, batches, theory = [], [], {}
     for rest, group in groups.items():
         x = np.array([place(point) for point in group], float)
-        scale = np.array([math.log(max(point.summaries[0].horizon, 3)) if key == HORIZON else 1 for point in group])
+        scale = np.array([point.summaries[0].log_horizon if key == HORIZON else 1 for point in group])
         for summaries in zip(*(point.summaries for point in group), strict=True):
             label, slot = printable(f"{summaries[0].label} {rest}".strip()), len(regret)
             regret.append(_line(label, x, _stacked([s.regret for s in summaries], scale), statistic, slot))

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats
-from ..ledger import Curve, sample_times
+from ..ledger import sample_times
 from ..runs import Play
 from ..scenario import Scenario
 
@@ -43,7 +43,7 @@ def play_seeds(scenario: Scenario, slot: int, seeds: range) -> Outcomes:
             started = time.process_time()
             play = Play(algorithm, about, scenario.made.source.at(seed), scenario.horizon, seed)
             ledger = play.finish()
-            curve = Curve.through([*ledger.knots, ledger.now]).sampled(times)
+            curve = ledger.curve.sampled(times)
             misled = math.nan if changing else float(ledger.instance.gaps[ledger.pulls.argmax()] > 0)
             curves = curve.regret.astype(np.float32), curve.batches.astype(np.float32)
             seconds = time.process_time() - started
@@ -107,6 +107,11 @@ class Summary:
     @property
     def runs(self) -> int:
         return len(self.regrets)
+
+    @property
+    def log_horizon(self) -> float:
+        """What regret is divided by to set it beside c*. At T = 3 for shorter runs, so that it is never 0."""
+        return math.log(max(self.horizon, 3))
 
     @property
     def median_error(self) -> float:

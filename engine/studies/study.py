@@ -70,7 +70,7 @@ class Study:
     def _seconds_a_run(self, cell: _Cell) -> float:
         if cell.likeness not in self._pace:
             about = cell.scenario.algorithms[cell.slot].build()[1]
-            by_rounds = about.horizon_limit is not limits.HORIZON or cell.scenario.instance.changing
+            by_rounds = about.cost_follows_rounds or cell.scenario.instance.changing
             return 2e-3 + 1.5e-7 * cell.scenario.horizon * by_rounds  # a guess, until a run has been timed
         return max(self._pace[cell.likeness], 1e-4)
 

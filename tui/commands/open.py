@@ -5,20 +5,18 @@ import sys
 from typing import Any
 
 from ...engine.errors import BanditscopeError
-from ...engine.limits import HORIZON
+from ...engine.scenario import DEMOS
 from ..jobs import is_light
 from ..look import DARK, LIGHT, Look
 from ..output import printed_look
 from .options import scenario_from
-
-DEFAULT_SCENARIO = "optimism-d2-eps0.2"
 
 
 def main(
     scenario: str | None, at: str | None, replay: bool, output: str, theme: str, ascii_only: bool, **options: Any
 ) -> None:
     # In the app a user's file is first run in a child process, where it cannot hang the screen.
-    chosen = scenario_from(scenario or DEFAULT_SCENARIO, **options).check(run_files=replay)
+    chosen = scenario_from(scenario or DEMOS[0], **options).check(run_files=replay)
     if replay:
         if at is not None:
             raise BanditscopeError("--at says where the app opens; --replay prints every frame.")
@@ -29,7 +27,7 @@ def main(
     if output != "text":
         raise BanditscopeError(f"--format {output} goes with --replay.")
     # Where the run takes only a moment, a wrong place is refused here. Otherwise the app says so.
-    if at is not None and is_light(chosen, 0) and (play := chosen.play(0)).about.horizon_limit is HORIZON:
+    if at is not None and is_light(chosen, 0) and not (play := chosen.play(0)).about.cost_follows_rounds:
         play.run(play.frames()).find(at)
     start_app(theme, ascii_only, scenario=chosen, at=at)
 

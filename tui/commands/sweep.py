@@ -1,6 +1,5 @@
 """banditscope sweep: compare, over a grid of values."""
 
-import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -42,7 +41,7 @@ def main(
 
 
 def _per_log(summary: Summary) -> dict[str, Any]:
-    log_t = math.log(max(summary.horizon, 3))
+    log_t = summary.log_horizon
     return {"mean": summary.regret.mean / log_t, "median": summary.regret.median / log_t}
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from rich.text import Text
 
 from ...engine.game import Game
-from ...engine.ledger import Curve, Ledger
+from ...engine.ledger import Ledger
 from ...engine.wording import counted, number
 from ..look import Look
 from ..pictures import Line, Picture
@@ -84,6 +84,6 @@ class Score(Lines[Table]):
                 f"{slot + 1} {name}: {number(ledger.regret)} in {counted(ledger.batches, 'batch')}    ",
                 f"bold {palette.curve(slot)}",
             )
-            curve = Curve.through([*ledger.knots, ledger.now])
+            curve = ledger.curve
             lines.append(Line(name, curve.t, curve.regret, None, slot))
         return [key, *picture_lines(Picture("", "", lines), width, height - 1, view.look, on_top=0)]

@@ -3,7 +3,7 @@
 import numpy as np
 from rich.text import Text
 
-from ...engine.ledger import Curve
+from ...engine.frames import curve_of
 from ...engine.wording import number
 from .. import chart
 from ..axes import Axis, round_above
@@ -35,7 +35,7 @@ class Regret(Panel):
         grid = time.spread(width // 2)
         times = np.append(grid[grid < now], now)
 
-        own = Curve.through([knot for frame in view.past for knot in frame.truth.path])
+        own = curve_of(view.past)
         ends = np.unique([frame.t for frame in view.past if frame.t])
         few = view.frame.batch <= MOST_BOUNDARY_LINES
         curves = {slot: curve for slot, curve in sorted(view.curves.items()) if slot != view.slot} | {view.slot: own}

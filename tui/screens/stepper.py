@@ -12,7 +12,7 @@ from ...engine.errors import BanditscopeError
 from ...engine.explain import explanations
 from ...engine.files import about_file
 from ...engine.lessons.lesson import Lesson, load_lesson
-from ...engine.scenario import Scenario
+from ...engine.scenario import DEMOS, Scenario
 from ...engine.wording import printable
 from .. import moves
 from ..command_line import command_for
@@ -40,7 +40,6 @@ from .compare import Compare
 from .page import Page
 from .play_yourself import PlayYourself
 
-DEMOS = ("optimism-d2-eps0.2", "chu")
 BACKWARDS = ("previous_batch", "previous_step", "start")
 SMALLEST_FOR_ONE_PANEL = (40, 12)
 ROWS_FOR_LESSON_AND_SENTENCE = 30
