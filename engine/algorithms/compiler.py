@@ -49,5 +49,7 @@ def _cache_folder(chosen: str) -> Path:
     from platformdirs import user_cache_path
 
     here = Path(__file__).parent
-    sources = b"".join(path.read_bytes() for path in [*sorted(here.glob("*.py")), here.parent / "bandit.py"])
+    # Kernels also take the layout of a Block and the tolerance for ties from outside this folder.
+    outside = (here.parent / "bandit.py", here.parent / "rounding.py")
+    sources = b"".join(path.read_bytes() for path in (*sorted(here.glob("*.py")), *outside))
     return Path(chosen or user_cache_path("banditscope")) / hashlib.sha256(sources).hexdigest()[:16]
