@@ -5,7 +5,7 @@ import pickle
 from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
-from itertools import islice
+from itertools import islice, takewhile
 from typing import Any
 
 from threadpoolctl import threadpool_limits
@@ -20,6 +20,7 @@ from .workers import Task, Workers
 
 TASK_SECONDS = 0.1
 USUAL_SECONDS_A_RUN, USUAL_SECONDS_A_ROUND = 2e-3, 1.5e-7
+TRIAL_RUNS = 2  # the first also solves the designs, so it says little about the rest
 WORTH_WORKERS_SECONDS = 1.5  # with less work left, starting workers would cost more than they save
 
 ReportProgress = Callable[[float], None]
@@ -85,8 +86,6 @@ class Study:
     def _is_worth_workers(self) -> bool:
         if self._workers.count == 1 or self.runs * len(self._cells) - self._runs_done == 1:
             return False
-        if self._runs_done == 1 and self._seconds_a_run(self._cells[0]) < TASK_SECONDS:
-            return False  # a first run also solves the designs, so it says little about the rest
         cells = islice(self._unassigned.values(), 1000)  # at 2 ms a run, more could not change the answer
         seconds_left = sum((self.runs - cell.assigned) * self._seconds_a_run(cell) for cell in cells)
         return self._workers.started or seconds_left > WORTH_WORKERS_SECONDS
@@ -102,8 +101,7 @@ class Study:
 
     def _assign(self, in_turns: bool) -> tuple[int, _Cell, range]:
         """The next few seeds to play, with their cell and its number."""
-        cells = self._unassigned.items()
-        number, cell = min(cells, key=lambda item: item[1].assigned) if in_turns else next(iter(cells))
+        number, cell = self._next_cell(in_turns)
         size = max(round(TASK_SECONDS / self._seconds_a_run(cell)), 1) if cell.likeness in self._timed else 1
         if in_turns:  # start small, so that there is soon something to see of each
             size = min(size, cell.assigned + 2)
@@ -113,11 +111,23 @@ class Study:
             del self._unassigned[number]
         return number, cell, range(cell.entrant.first_seed + first, cell.entrant.first_seed + cell.assigned)
 
+    def _next_cell(self, in_turns: bool) -> tuple[int, _Cell]:
+        cells = self._unassigned.items()
+        if in_turns:
+            return min(cells, key=lambda item: item[1].assigned)
+        # Try each of a scenario's algorithms early, since a slow one is the reason to start workers.
+        first = next(iter(cells))
+        neighbours = takewhile(lambda item: item[1].scenario_index == first[1].scenario_index, cells)
+        return next((item for item in neighbours if item[1].assigned < TRIAL_RUNS), first)
+
     def _keep(self, number: int, seeds: range, outcomes: Outcomes) -> float:
         """Returns the share done."""
         cell = self._cells[number]
         cell.parts[seeds.start] = outcomes
-        self._timed[cell.likeness] = float(outcomes.seconds.mean())
+        seconds = float(outcomes.seconds.mean())
+        only_warmed_up = seeds.stop == cell.entrant.first_seed + 1 and self.runs > 1 and seconds < TASK_SECONDS
+        if not only_warmed_up:
+            self._timed[cell.likeness] = seconds
         self._runs_done += len(seeds)
         all_assigned = cell.assigned == self.runs
         if all_assigned and sum(len(part.regret) for part in cell.parts.values()) == self.runs:
