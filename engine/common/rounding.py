@@ -40,7 +40,7 @@ def apportion(total: int, shares: Floats | Ints, rng: np.random.Generator) -> In
 def pick_best(scores: Floats, rng: np.random.Generator) -> int:
     top = scores.item(scores.argmax())
     tied = (scores >= top - EQUAL * abs(top)).nonzero()[0]
-    return int(tied[0] if len(tied) == 1 else tied[rng.integers(len(tied))])
+    return tied.item(0 if len(tied) == 1 else rng.integers(len(tied)))
 
 
 def exact_sum(counts: Ints) -> int:

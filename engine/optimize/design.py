@@ -90,10 +90,10 @@ def wolfe_atwood(arms: Floats) -> Floats | None:
 
             weights *= 1 - step
             weights[arm] = 0.0 if step == emptying else weights.item(arm) + step
-            direction = inverse @ arms[arm]
+            direction = inverse.dot(arms[arm])
             gain = step / (1 - step + step * variance)
-            inverse -= (gain * direction)[:, None] * direction
+            inverse -= direction[:, None].dot(gain * direction[None])
             inverse /= 1 - step
-            variances -= gain * (arms @ direction) ** 2
+            variances -= gain * arms.dot(direction) ** 2
             variances /= 1 - step
     return None

@@ -18,7 +18,8 @@ def shrinkage(count: float, growth: float) -> float:
 
 
 def updated_root(root: Floats, z: Floats, count: float) -> tuple[Floats, Floats, float]:
-    """The new root, R·z and g. On arrays this small, `dot` takes half the time of `@`."""
+    """The new root, R·z and g. On arrays this small, `dot` takes half the time of `@` or of broadcasting."""
     growth = 1 + count * float(z.dot(z))
     direction = root.dot(z)
-    return root - (shrinkage(count, growth) * direction)[:, None] * z, direction, growth
+    column, row = direction[:, None], z[None] * shrinkage(count, growth)
+    return root - column.dot(row), direction, growth

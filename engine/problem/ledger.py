@@ -70,14 +70,12 @@ class Ledger:
     def _close_batch(self, size: int) -> None:
         if not size:
             return
-        before = self.now
-        self.t += size
-        self.batches += 1
-        self.regret = self._regret_of_pulls()
+        before = (self.t, self.regret, self.batches)
+        self.t, self.regret, self.batches = after = (self.t + size, self._regret_of_pulls(), self.batches + 1)
         if len(self.knots) < EXACT_KNOTS:
-            self.knots.append(self.now)
+            self.knots.append(after)
         elif self._times_since(before[0]):
-            self.knots += (before, self.now)
+            self.knots += (before, after)
 
     def record_rounds(self, counts: Ints, running_regret: Floats, batches: int) -> None:
         """A sequence of rounds that opens this many batches: one, one a round, or none if it continues one."""

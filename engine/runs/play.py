@@ -58,7 +58,7 @@ class Play:
         with faults_of(self.about.file, lambda: self._source_line), contextlib.closing(self._steps()) as steps:
             for step in steps:
                 for reading in step.readings:
-                    readings[checked(reading).key] = reading
+                    readings[reading.key] = reading
                 for name in self.happened:
                     self.happened[name] |= bool(step.values.get(name))
                 yield
@@ -87,6 +87,9 @@ class Play:
                     self._source_line = current_line(steps, self.about.file)
                 if not isinstance(step, Step):
                     raise BanditscopeError(f"play must yield Step(key, sentence, ...); got {shown(step)}.")
+                if self.about.is_users:
+                    for reading in step.readings:
+                        checked(reading)
                 if bandit.t > t_before:
                     idle_steps, t_before = 0, bandit.t
                 else:

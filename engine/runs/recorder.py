@@ -13,7 +13,7 @@ from ..problem.bandit import Bandit
 from ..problem.ledger import Ledger, sample_times
 from ..steps.estimate import Estimate
 from ..steps.readings import Active, Chosen, Gauge, PerArm, Phase, Scalar, Withdrawn
-from ..steps.step import Reading, Step, checked
+from ..steps.step import Reading, Step
 from .frames import Frame, Truth
 from .sentences import Sentences
 
@@ -50,7 +50,7 @@ class Recorder:
 
     def record(self, step: Step, line: int | None) -> Frame | None:
         """The step's frame, or None if it falls between two checkpoints of a long run."""
-        for reading in map(checked, step.readings):
+        for reading in step.readings:
             if isinstance(reading, Phase):
                 self._phase = reading
                 self._stage_is_announced |= reading.opens

@@ -28,7 +28,7 @@ class Estimate:
     @property
     def means(self) -> Floats:
         """Each arm's estimated reward."""
-        return self.arms @ self.theta
+        return self.arms.dot(self.theta)
 
     @property
     def variances(self) -> Floats:
@@ -77,7 +77,7 @@ class Estimate:
         return [estimates, widths, upper_bounds(means, widths)] if self.shows == "bounds" else [estimates, widths]
 
     def _variances_of(self, rows: Floats) -> Floats:
-        variances = squared_norms(rows @ self.root)
+        variances = squared_norms(rows.dot(self.root))
         if self.unseen is not None:
             # Against the arms' own scale: a difference of two arms may be nothing but rounding.
             scale = squared_norms(self.arms @ self.unseen).max()

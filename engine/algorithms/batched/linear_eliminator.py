@@ -68,8 +68,9 @@ class LinearEliminator:
 
 
 def _plan(bandit: Bandit, active: Mask, no_data: Ridge, rounds: int) -> Steps[Ints]:
-    survivors = bandit.rng.permutation(np.flatnonzero(active))  # ties go to the first, so shuffle once a phase
-    arms = bandit.arms[survivors]
+    survivors = active.nonzero()[0]
+    bandit.rng.shuffle(survivors)  # ties go to the first, so shuffle once a phase
+    arms = bandit.arms.take(survivors, axis=0)
     fit = RunningFit.rating(no_data, arms)
     planned = np.zeros(len(survivors), np.int64)
     stride = 16 * bandit.block_length  # compiled code cannot answer Ctrl-C

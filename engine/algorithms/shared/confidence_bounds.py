@@ -11,12 +11,13 @@ from ...steps.readings import Gauge, Scalar
 def compare_bounds(fit: Estimate, active: Mask) -> tuple[Gauge, Mask]:
     """The lowest upper bound of the active arms against their best lower bound, and the arms that stay."""
     means, widths = fit.means, fit.radius * np.sqrt(fit.variances)
-    safest = np.where(active, means - widths, -np.inf).argmax()
-    weakest = np.where(active, means + widths, np.inf).argmin()
-    floor = Scalar(BEST_LOWER, float(means[safest] - widths[safest]), {"mean": means[safest], "width": widths[safest]})
+    lower, upper = means - widths, means + widths
+    safest = np.where(active, lower, -np.inf).argmax()
+    weakest = np.where(active, upper, np.inf).argmin()
+    floor = Scalar(BEST_LOWER, lower.item(safest), {"mean": means[safest], "width": widths[safest]})
     inputs = {"mean": means[weakest], "width": widths[weakest]}
-    test = Gauge(LOWEST_UPPER, means[weakest] + widths[weakest], floor, inputs=inputs)
-    return test, active if test.holds else active & (means + widths >= floor.value)
+    test = Gauge(LOWEST_UPPER, upper.item(weakest), floor, inputs=inputs)
+    return test, active if test.holds else active & (upper >= floor.value)
 
 
 BOUNDS_SOURCE = "Spectral Bandits for Smooth Graph Functions (Valko, Munos, Kveton and Kocák, 2014)"

@@ -31,8 +31,8 @@ def span_dimension(bandit: Bandit) -> int:
 
 def undecided(bandit: Bandit, active: Mask) -> bool:
     """Whether rounds remain and the active arms differ. No data can choose between copies of one arm."""
-    copies_of_the_first = bandit.arm_set.copies_of(int(active.argmax()))
-    return bandit.remaining > 0 and bool((active & ~copies_of_the_first).any())
+    arms = bandit.arms.compress(active, axis=0)
+    return bandit.remaining > 0 and np.count_nonzero(arms != arms[0]) > 0
 
 
 def plan_design(bandit: Bandit, active: Mask, rate: float, label: str) -> Steps[Ints]:

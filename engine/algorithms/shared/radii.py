@@ -28,9 +28,10 @@ def oful_radius(noise: float, log_growth: float, log_confidence: float, bias: fl
 
 
 def oful_reading(bandit: Bandit, prior: Prior, log_growth: float) -> Scalar:
-    """That radius at δ = 1/T, with its inputs."""
+    """That radius at δ = 1/T, with its inputs for anyone who watches."""
     radius = oful_radius(bandit.noise, log_growth, math.log(bandit.horizon), prior.bias)
-    return Scalar(quantities.OFUL_RADIUS, radius, {**radius_inputs(bandit, prior), "log_growth": log_growth})
+    inputs = {**radius_inputs(bandit, prior), "log_growth": log_growth} if bandit.watched else {}
+    return Scalar(quantities.OFUL_RADIUS, radius, inputs)
 
 
 @kernel
