@@ -28,7 +28,7 @@ from ...steps.step import Step, Steps
 from ..about import About
 from ..compiled.compiler import compiled
 from ..compiled.ridge_kernels import RunningFit, absorb, absorb_fixed
-from ..compiled.vectors import best_of
+from ..compiled.vectors import least_known
 from ..shared import elimination
 from ..shared.confidence_bounds import LOWEST_UPPER, compare_bounds
 from ..shared.radii import given_radius, radius_inputs
@@ -85,7 +85,7 @@ def _plan(bandit: Bandit, active: Mask, no_data: Ridge, rounds: int) -> Steps[In
 
 def _plan_least_known(fit: RunningFit, arms: Floats, counts: Ints, rounds: int) -> None:
     for _ in range(rounds):
-        arm = best_of(fit.variances, 0.0)
+        arm = least_known(fit.variances, 0.0)
         counts[arm] += 1
         absorb_fixed(fit, arms, arm, 0.0)  # V needs no reward
 

@@ -4,6 +4,8 @@ from ...common.arrays import Floats
 from ...common.rounding import EQUAL
 from .compiler import kernel
 
+EQUAL_VARIANCES = 1e-8
+
 
 @kernel
 def dot(first: Floats, second: Floats) -> float:
@@ -28,8 +30,19 @@ def fill(target: Floats, value: float) -> None:
 @kernel
 def best_of(scores: Floats, luck: float) -> int:
     """The arm with the highest score. `luck`, uniform on [0, 1), picks among tied ones."""
+    return best_within(EQUAL, scores, luck)
+
+
+@kernel
+def least_known(variances: Floats, luck: float) -> int:
+    """Arms that share nothing have equal variances, but raw units leave far more rounding in them than in a mean."""
+    return best_within(EQUAL_VARIANCES, variances, luck)
+
+
+@kernel
+def best_within(tolerance: float, scores: Floats, luck: float) -> int:
     top = largest(scores)
-    floor = top - EQUAL * abs(top)
+    floor = top - tolerance * abs(top)
 
     tied, best = 0, 0
     for arm in range(len(scores)):

@@ -22,7 +22,6 @@ from msgspec import Meta
 
 from ...common import limits
 from ...common.arrays import Floats, Ints
-from ...common.rounding import EQUAL
 from ...common.schema import Factor, parameter
 from ...estimation.prior import prior_for
 from ...optimize.allocation import optimal_allocation
@@ -35,13 +34,15 @@ from ..about import About
 from ..compiled.compiler import kernel
 from ..compiled.loop import PAUSE, Round, play_rounds
 from ..compiled.ridge_kernels import RunningFit, absorb_fixed
-from ..compiled.vectors import best_of, largest
+from ..compiled.vectors import best_of, best_within, largest, least_known
 from ..shared import elimination
 from ..shared.played_rounds import rows_of_last_set
 from ..shared.radii import end_of_optimism_f
 
 SPAN, WAIT, EXPLOIT, IDLE, FORCE, TRACK = range(6)
 VANISHING = 1e-10  # a ridge this much smaller than the usual one stands in for none
+EQUAL_GROWTH = 1e-6  # an eleventh pull grows det G by just 1.1, but for the vanishing ridge and its rounding
+EQUAL_TARGETS = 1e-6  # a rival's target can equal the leader's, and the solver is no more exact than this
 OUTSIDE_THE_SPAN = 1e-6  # a squared distance, in standard coordinates
 
 
@@ -79,7 +80,7 @@ def choose(state: State, now: Round) -> int:
     big_f = end_of_optimism_f(state.log_t, state.log_t, state.dimension)
 
     if state.rank[0] < state.dimension:
-        furthest = best_of(variances, now.luck)
+        furthest = least_known(variances, now.luck)
         if state.penalty * variances[furthest] > OUTSIDE_THE_SPAN:
             return made(state, SPAN, furthest)
         return made(state, WAIT, optimistic_here(state, now, big_f))
@@ -99,7 +100,7 @@ def choose(state: State, now: Round) -> int:
     for x in range(count):
         targets[x] = min(state.weights[here][x] * big_f / 2, state.noise**2 * big_f / state.least_gap[0] ** 2)
         scores[x] = -counts[x] / targets[x] if targets[x] > 0 else -1e300
-    lagging = best_of(scores, now.luck)
+    lagging = best_within(EQUAL_TARGETS, scores, now.luck)
     if counts[lagging] >= targets[lagging]:
         f = end_of_optimism_f(2 * math.log(k), state.log_t, state.dimension)
         return made(state, IDLE, optimistic_here(state, now, f))
@@ -204,7 +205,7 @@ class Oam:
         gaps = elimination.floored_gaps(state.gaps, is_best, bandit.noise)
         state.weights[:] = np.where(is_best, 0.0, optimal_allocation(arms.features, gaps, bandit.noise).weights)
         state.weights[np.arange(len(sets)) * count + leaders] = np.inf
-        state.stale_at[0] = state.fit.log_growth[0] + math.log(self.growth) * (1 - EQUAL)
+        state.stale_at[0] = state.fit.log_growth[0] + math.log(self.growth) * (1 - EQUAL_GROWTH)
         yield from ()  # there are hundreds of these, so they get no steps of their own
 
 

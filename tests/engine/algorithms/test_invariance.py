@@ -36,6 +36,15 @@ def test_an_invertible_change_of_the_features_changes_no_run(algorithm, seed, co
     assert outcomes(algorithm, Instance(arms, 100 * theta, 100 * noise), 300, 2) == pytest.approx(usual * [100, 1])
 
 
+@pytest.mark.parametrize("algorithm", ["oam", "linear-eliminator"])
+def test_rounding_breaks_no_tie_between_arms_that_share_nothing(algorithm):
+    for seed in range(60):
+        rng = np.random.default_rng(seed)
+        arms, theta = rng.normal(size=(3, 3)), 3 * rng.normal(size=3)
+        usual = outcomes(algorithm, Instance(arms, theta, 5), 300, 1)
+        assert outcomes(algorithm, changed(arms, theta, invertible(rng, 3), 5), 300, 1) == pytest.approx(usual)
+
+
 def assert_alike(first, second):
     error = np.sqrt((first.var(axis=0) + second.var(axis=0)) / len(first))
     assert (np.abs(first.mean(axis=0) - second.mean(axis=0)) <= 4 * error + 1e-9).all()
