@@ -69,18 +69,10 @@ DESIGN = Quantity(
     "design π",
     "D-optimal design",
     "This arm's share of the pulls in the mix that makes the worst-known arm best known: "
-    "π minimises the largest x'H(π)⁻¹x. It looks at features only, never at rewards.",
-    "{leverage} / {design_variance}",
-    f"{E4_SLIDES}, D-optimal design (Definition 4.5)",
+    "π minimises the largest variance x'H(π)⁻¹x. It looks at features only, never at rewards.",
+    source=f"{E4_SLIDES}, D-optimal design (Definition 4.5)",
     share=True,
     hue=Hue.BLUE,
-    inputs={
-        "leverage": ("share", "how many of the active arms' directions this arm measures"),
-        "design_variance": (
-            "g",
-            "x'H(π)⁻¹x. For every arm that the design uses, it equals the rank of the active arms",
-        ),
-    },
 )
 WEIGHT = Quantity(
     "weight",
@@ -89,11 +81,9 @@ WEIGHT = Quantity(
     "Pulls per unit of log T in the cheapest plan that rules out every worse arm: w minimises Σ w·Δ̂ "
     "with x'H⁻¹x ≤ Δ̂²/2σ² for each, where H = Σ w·xx'. "
     "The leader costs nothing, so its weight is unbounded.",
-    "{spending} / {gap}",
-    f"{E4_SLIDES}, sampling rule (Definition 4.1)",
+    source=f"{E4_SLIDES}, sampling rule (Definition 4.1)",
     share=True,
     hue=Hue.ORANGE,
-    inputs={"spending": ("cost", "the regret per unit of log T that the cheapest plan spends on this arm")},
 )
 MARGIN = Quantity(
     "margin",

@@ -26,6 +26,7 @@ class Quantity:
     source: str = ""
     verdicts: tuple[str, str] = ("holds", "fails")  # for a gauge: what follows from its inequality
     share: bool = False  # for a per-arm value: whether it reads best as a bar
+    bounds_regret: bool = False  # for a scalar: whether it belongs beside the regret
     hue: Hue | None = None
     inputs: Mapping[str, tuple[str, str]] = field(default_factory=dict, hash=False)  # beyond COMMON_INPUTS
 

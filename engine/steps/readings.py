@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
-from ..common.arrays import Floats, Mask
+from ..common.arrays import Floats, Ints, Mask
 from ..common.formatting import told_apart
 from ..common.rounding import EQUAL
 from .quantity import Quantity
@@ -105,11 +105,15 @@ class Gauge(Measured):
         return bool(self.value >= self.level if self.direction == ">=" else self.value <= self.level)
 
     @property
+    def sign(self) -> str:
+        if_holds, if_fails = ("≥", "<") if self.direction == ">=" else ("≤", ">")
+        return if_holds if self.holds else if_fails
+
+    @property
     def comparison(self) -> str:
         """The inequality that is true, such as `28.4 ≥ 8.4`."""
-        if_holds, if_fails = ("≥", "<") if self.direction == ">=" else ("≤", ">")
         value, level = told_apart(self.value, self.level)
-        return f"{value} {if_holds if self.holds else if_fails} {level}"
+        return f"{value} {self.sign} {level}"
 
 
 @dataclass(slots=True)
@@ -138,6 +142,32 @@ class Phase:
     opens: bool = True
     is_batch: bool = True
     key = "phase"
+
+
+@dataclass(slots=True)
+class Directions:
+    """How much a plan would measure in each direction, as a multiple of what an earlier phase did.
+
+    These are the eigenvalues of B⁻¹·B′. Their arithmetic mean is its trace over d, and their geometric mean
+    the d-th root of its determinant.
+    """
+
+    gains: Floats  # the largest first
+    features: Ints  # the feature that each direction mostly lies along, or −1 for a mixture
+    key = "directions"
+
+    @property
+    def mean(self) -> float:
+        return float(self.gains.mean())
+
+    @property
+    def geometric_mean(self) -> float:
+        return math.exp(np.log(self.gains).mean())
+
+    @property
+    def neglected(self) -> int:
+        """How many directions would get less than before."""
+        return int((self.gains < 1 - 1e-6).sum())
 
 
 class Withdrawn(NamedTuple):

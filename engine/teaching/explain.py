@@ -3,13 +3,14 @@
 import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ..common.formatting import number
 from ..runs.frames import Frame
 from ..steps.quantity import Quantity
-from ..steps.readings import Gauge, InnerProduct, Inputs, Scalar
+from ..steps.readings import Gauge, InnerProduct, Inputs, PerArm, Scalar
+from .reasons import WhyDesign, WhyWeights, reason_for
 
 DIGITS = 6
 MOST_TERMS = 4
@@ -25,6 +26,7 @@ class Explanation:
     quantity: Quantity
     value: float
     inputs: Inputs
+    reason: str = ""  # for a number that a programme gave, and no formula
 
     @property
     def formula(self) -> str:
@@ -51,15 +53,31 @@ def explanations(frame: Frame, names: Sequence[str], arms: Iterable[int]) -> lis
     """Of the gauges and single numbers, with their thresholds, and of these arms' cells. What is new comes first."""
     found = [one for reading in (*frame.gauges, *frame.scalars) for one in _of_reading(reading)]
     arms = list(arms)
+    behind = []
     for key, column in frame.columns.items():
-        for arm in arms if column.values is not None else ():
-            assert column.values is not None
-            name = f"{column.quantity.symbol} of {names[arm]}"
-            found.append(
-                Explanation(f"{key}.{arm}", name, column.quantity, column.values.item(arm), column.inputs_of(arm))
-            )
+        cells = _of_column(column, names, arms)
+        if isinstance(why := reason_for(frame, key), WhyWeights | WhyDesign):
+            cells = [replace(cell, reason=why.in_words(arm, names)) for cell, arm in zip(cells, arms, strict=True)]
+            behind += [cell for other in why.columns for cell in _of_column(other, names, arms)]
+        found += cells
+    found += behind
     defined = (one for one in found if not math.isnan(one.value))
     return sorted(defined, key=lambda one: (one.key.partition(".")[0] not in frame.fresh, math.isinf(one.value)))
+
+
+def _of_column(column: PerArm, names: Sequence[str], arms: list[int]) -> list[Explanation]:
+    quantity, values = column.quantity, column.values
+    return [
+        Explanation(
+            f"{column.key}.{arm}",
+            f"{quantity.symbol} of {names[arm]}",
+            quantity,
+            values.item(arm),
+            column.inputs_of(arm),
+        )
+        for arm in arms
+        if values is not None
+    ]
 
 
 def _of_reading(reading: Gauge | Scalar) -> Iterator[Explanation]:

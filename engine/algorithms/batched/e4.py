@@ -84,7 +84,7 @@ class E4:
         """Returns w, or None if the batch has used up the horizon."""
         counts = yield from elimination.plan_design(bandit, active, self._first_rate(bandit), "explore")  # line 2
         pulled = yield from self._pull(bandit, counts)  # line 3
-        beta = self._beta(bandit, pulled)  # not tested yet: it only sizes the ellipse on screen
+        beta = self._beta(bandit, pulled)  # not tested yet: it is only for the screen
         fit, leader = yield from self._estimate(bandit, active, pulled, beta)  # line 8
         if not bandit.remaining:
             return None
@@ -92,7 +92,8 @@ class E4:
         if self.shrink:  # ours: without it, batch 2 is too short whenever batch 1 overestimated a gap
             errors = bandit.noise * np.sqrt(fit.gap_variances(leader))
             gaps = gaps - math.sqrt(2 * math.log(self._log_t(bandit))) * errors
-        return (yield from _solve_for_weights(bandit, gaps, leader, bool(self.shrink)))  # line 8, ℓ = 1
+        too_early = fit.evidence(leader).least(Z, beta)[0] if bandit.watched else Gauge(Z)
+        return (yield from _solve_for_weights(bandit, gaps, leader, bool(self.shrink), too_early))  # line 8, ℓ = 1
 
     def _batch_2(self, bandit: Bandit, active: Mask, weights: Floats) -> Steps[Mask]:
         counts = np.zeros(bandit.n_arms, np.int64)
@@ -217,20 +218,26 @@ def _give_up(bandit: Bandit, reason: str) -> Iterator[Step]:
     yield from elimination.commit(bandit, leader)
 
 
-def _solve_for_weights(bandit: Bandit, gaps: Floats, leader: int, shrunk: bool) -> Steps[Floats]:
+def _solve_for_weights(bandit: Bandit, gaps: Floats, leader: int, shrunk: bool, z: Gauge) -> Steps[Floats]:
     """Definition 4.1: the least Σ w·Δ̂ such that ‖x‖² ≤ Δ̂²/2σ² for each rival, under (Σ w·xx')⁻¹."""
     weights, cost, column = elimination.allocation_weights(bandit, gaps, leader)
-    yield Step(
-        "weights",
+    say = (
         "If {gaps} are right, the cheapest way to rule out every rival pulls {bought:arms} beside "
         "the leader, for a regret of {cost}·log T."
         if cost
-        else "Pulls of {leader:arm} measure every other arm too, so no rival needs any weight.",
+        else "Pulls of {leader:arm} measure every other arm too, so no rival needs any weight."
+    )
+    if z.holds:
+        say += " Z would clear β already, {z}, but E⁴ tests only after batch 2."
+    yield Step(
+        "weights",
+        say,
         column,
         bought=(weights > 0) & (weights < np.inf),
         cost=cost,
         gaps="the gaps, each cut by its likely error," if shrunk else "these gaps",
         leader=leader,
+        z=z.comparison if z.holds else "",
     )
     return weights
 

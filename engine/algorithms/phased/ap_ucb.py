@@ -73,7 +73,8 @@ class ApUcb:
                 key, data = "adaptive", "Its rewards join the estimate from all data."
             all_data = plan.added_to(all_data)
             say = f"Batch {{batch}}, an {key} phase, plays {{rounds:round}}. {data}"
-            yield Step(key, say, independent, adaptive, batch=bandit.batches, rounds=plan.length)
+            bound = [self._regret_bound(bandit, prior, independent.value, adaptive.value)] if bandit.watched else []
+            yield Step(key, say, independent, adaptive, *bound, batch=bandit.batches, rounds=plan.length)
 
     def _wide_radius(self, bandit: Bandit, prior: Prior) -> Scalar:
         """β as given, or by Theorem 4.1: σ·√(3d·log(T/δ)) + √λ·S, with δ = 1/T."""
@@ -81,6 +82,20 @@ class ApUcb:
             return given_radius(phase_quantities.GIVEN_WIDE_RADIUS, bandit, self.beta)
         spread = math.sqrt(3 * prior.dimension * math.log(bandit.horizon**2))
         return Scalar(phase_quantities.WIDE_RADIUS, bandit.noise * spread + prior.bias, radius_inputs(bandit, prior))
+
+    def _regret_bound(self, bandit: Bandit, prior: Prior, m1: float, m2: float) -> Scalar:
+        """Theorem 4.1 for the rounds so far, with δ = 1/T, and λ·S² for its λ."""
+        t, horizon = bandit.t, bandit.horizon
+        independent = 2 * m1 * self.A * math.log(2 * bandit.n_arms * horizon**2)
+        adaptive = 3 * m2 * self.E * math.log(self.E) * math.log(horizon**2)
+        bound = math.sqrt(
+            16 * prior.dimension * t * bandit.noise**2 * (independent + adaptive) + 16 * t * prior.bias**2
+        )
+        proved = self.alpha is None and self.beta is None
+        inputs = {**radius_inputs(bandit, prior), "t": t, "M1": m1, "M2": m2, "A": self.A, "E": self.E}
+        return Scalar(
+            phase_quantities.REGRET_BOUND if proved else phase_quantities.UNPROVED_REGRET_BOUND, bound, inputs
+        )
 
     def _phase_counts(self, bandit: Bandit, prior: Prior) -> tuple[Scalar, Scalar]:
         """M₁ and M₂ at 0, each with its limit from Lemma 4.2."""

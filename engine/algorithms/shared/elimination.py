@@ -32,7 +32,7 @@ def span_dimension(bandit: Bandit) -> int:
 def undecided(bandit: Bandit, active: Mask) -> bool:
     """Whether rounds remain and the active arms differ. No data can choose between copies of one arm."""
     arms = bandit.arms.compress(active, axis=0)
-    return bandit.remaining > 0 and np.count_nonzero(arms != arms[0]) > 0
+    return bandit.remaining > 0 and bool(np.count_nonzero(arms != arms[0]))
 
 
 def plan_design(bandit: Bandit, active: Mask, rate: float, label: str) -> Steps[Ints]:
@@ -40,8 +40,7 @@ def plan_design(bandit: Bandit, active: Mask, rate: float, label: str) -> Steps[
     design = bandit.arm_set.design(active, bandit.rng)
     counts = round_up(2 * rate * design.weights)
     skipped = active & (counts == 0)
-    variances = np.where(design.variances > 0, design.variances, np.nan)
-    inputs = {"leverage": design.weights * variances, "design_variance": variances}
+    inputs = {"variance": design.variances, "rank": design.rank}
     yield Step(
         "design",
         "To measure every direction evenly, the design π spreads {size:pull} over {used:arms}"
@@ -104,7 +103,7 @@ def allocation_weights(bandit: Bandit, gaps: Floats, leader: int) -> tuple[Float
     gaps = floored_gaps(gaps, copies, bandit.noise)
     allocation = optimal_allocation(bandit.arms, gaps, bandit.noise)
     weights = np.where(copies, 0.0, allocation.weights)
-    inputs = {"spending": weights * gaps, "gap": np.where(copies, np.nan, gaps)}
+    inputs = {"gap": gaps, "multiplier": allocation.multipliers, "noise": bandit.noise}
     weights[leader] = np.inf
     return weights, allocation.c_star, PerArm(quantities.WEIGHT, weights, inputs)
 

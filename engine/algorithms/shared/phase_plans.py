@@ -4,6 +4,7 @@ The measure is the sum of the arms' variances, or the log growth of the determin
 """
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from ...steps.step import Reading
 from ..compiled.compiler import compiled
 from ..compiled.ridge_kernels import RunningFit, absorb, rate_arms
 from .optimism import most_optimistic
-from .played_rounds import with_rounds
+from .played_rounds import contexts_of, with_rounds
 
 
 class RepeatedArm:
@@ -62,6 +63,10 @@ class RepeatedArm:
 
     def added_to(self, fit: Ridge) -> Ridge:
         return fit.with_arm(self._features, self.length, self._total)
+
+    def rows(self) -> Iterator[Floats]:
+        """Blocks of rows whose Σ xx' is the plan's."""
+        yield math.sqrt(self.length) * self._features[None]
 
     def shown(self) -> tuple[Reading, ...]:
         estimate = self._fit.estimate(self._bandit.arms, self._bandit.noise, self._radius)
@@ -129,6 +134,12 @@ class ArmSequence:
 
     def added_to(self, fit: Ridge) -> Ridge:
         return with_rounds(self._bandit, fit, self._start, self._arms[: self.length], self._rewards)
+
+    def rows(self) -> Iterator[Floats]:
+        """Blocks of rows whose Σ xx' is the plan's."""
+        bandit = self._bandit
+        for part, contexts in contexts_of(bandit, self._start, self._start + self.length, bandit.block_length):
+            yield contexts[np.arange(len(contexts)), self._arms[part]]
 
     def shown(self) -> tuple[Reading, ...]:
         estimate = self._fit.estimate(self._bandit.problem.arms_in(self._start), self._bandit.noise, self._radius)

@@ -135,3 +135,26 @@ MOST_ADAPTIVE = Quantity(
     f"{AP_UCB_PAPER}, Lemma 4.2",
     inputs={"E": ("E", "the growth of the determinant that ends a phase")},
 )
+
+
+REGRET_BOUND = Quantity(
+    "bound",
+    "Theorem 4.1",
+    "bound on the regret so far",
+    "With the theorem's radii, the regret stays below this except with chance 2/T. "
+    "It grows with the root of the number of phases, which is why (C2) keeps them few.",
+    "√(16·{d}·{t}·{noise}²·(2·{M1}·{A}·log(2·{K}·{T}²) + 3·{M2}·{E}·log({E})·log({T}²)) + 16·{t}·{ridge}·{S}²)",
+    f"{AP_UCB_PAPER}, Theorem 4.1, with δ = 1/T",
+    bounds_regret=True,
+    inputs={
+        "M1": ("M₁", "the independent phases so far"),
+        "M2": ("M₂", "the adaptive phases so far"),
+        "A": ("A", "the factor of the trace test"),
+        "E": ("E", "the growth of the determinant that ends a phase"),
+    },
+)
+UNPROVED_REGRET_BOUND = replace(
+    REGRET_BOUND,
+    symbol="Theorem 4.1, for other radii",
+    meaning="The theorem's formula. It is proved for the theorem's own radii, and this run was given others.",
+)

@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from ...common.arrays import Floats
+from ...common.arrays import Floats, triangle_of
 from ...estimation.prior import Prior
 from ...estimation.ridge import Ridge
 from ...problem.bandit import Bandit
-from ...steps.readings import Gauge, Phase, Scalar
+from ...steps.readings import Directions, Gauge, Phase, Scalar
 from ...steps.step import Reading, Step, Steps
 from . import phase_quantities
 from .phase_plans import Plan, new_plan
@@ -47,6 +47,7 @@ def plan_by_trace(
             else "the plan runs {rounds:round} before the trace passes A·d: {trace}."
         ),
         trace,
+        _directions(plan, fit, prior),
         radius,
         *plan.shown(),
         *readings,
@@ -87,6 +88,18 @@ def plan_by_growth(bandit: Bandit, fit: Ridge, radius: Scalar, factor: float, la
         growth=growth,
     )
     return plan
+
+
+def _directions(plan: Plan, fit: Ridge, prior: Prior) -> Directions:
+    """With B⁻¹ = R·R' and B′ = X'X, the eigenvalues of B⁻¹·B′ are the squared singular values of X·R."""
+    rows = math.sqrt(prior.penalty) * prior.coordinates.of_theta.T @ fit.root  # B′ starts from λI
+    for block in plan.rows():
+        rows = triangle_of(np.concatenate((rows, block @ fit.root)))
+    _, singular_values, axes = np.linalg.svd(rows, full_matrices=False)
+    gains = np.maximum(singular_values[: prior.dimension] ** 2, np.finfo(float).tiny)
+    squares = (axes[: prior.dimension] @ fit.root.T) ** 2
+    mostly_along_one = squares.max(axis=1) > squares.sum(axis=1) / 2
+    return Directions(gains, np.where(mostly_along_one, squares.argmax(axis=1), -1))
 
 
 def _is_wanted(bandit: Bandit, plan: Plan) -> bool:

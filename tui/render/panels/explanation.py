@@ -52,6 +52,7 @@ def _detail(one: Explanation, look: Look, width: int, height: int) -> list[Text]
         [text(f"{one.name}: {quantity.title}".rstrip(": "), f"bold {palette.accent}")],
         [text(quantity.meaning)] if quantity.meaning else [],
         sums,
+        [text(one.reason)] if one.reason else [],
         [text(symbol, palette.accent) + text(f" {meaning}", palette.muted) for symbol, meaning in one.glossary],
         [text(f"Source: {quantity.source}", palette.muted)] if quantity.source else [],
     ]
