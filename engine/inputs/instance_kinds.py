@@ -96,6 +96,21 @@ class EndOfOptimism(FixedKind):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Needle(FixedKind):
+    """The arms e1 … ed, which tell nothing about each other. The last pays `gap`, and the others 0."""
+
+    d: Annotated[int, Meta(ge=2)] = parameter(4, "The dimension, and the number of arms.", shapes_the_instance=True)
+    gap: Annotated[float, Meta(ge=0)] = parameter(
+        0.1, "How much more the best arm pays.", shapes_the_instance=True, is_truth=True
+    )
+
+    def make(self, folder: Path) -> Made:
+        limits.check_shape(self.d, self.d, "d")
+        axes = np.eye(self.d)
+        return Made(self.instance(axes, self.gap * axes[-1], [f"e{j}" for j in range(1, self.d + 1)]))
+
+
+@dataclass(frozen=True, kw_only=True)
 class Random(FixedKind):
     """The arm e1, and others that are uniform on the unit cube."""
 
@@ -217,6 +232,7 @@ def _or_first_axis(theta: list[float] | None, dimension: int) -> Floats:
 KINDS: dict[str, type[Kind]] = {
     "fixed": Fixed,
     "end-of-optimism": EndOfOptimism,
+    "needle": Needle,
     "random": Random,
     "chu": Chu,
     "random-contexts": RandomContexts,
