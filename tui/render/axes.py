@@ -9,6 +9,9 @@ import numpy as np
 from ...engine.common.arrays import Floats
 from ...engine.common.formatting import number
 
+TICK_STEPS = (1, 2, 2.5, 4, 5, 10)
+LITTLE_STRETCH, MOST_STRETCH = 1.2, 1.35
+
 
 class Axis(NamedTuple):
     """Maps values to shares of its length, from 0 to 1."""
@@ -29,6 +32,13 @@ class Axis(NamedTuple):
         low = math.floor(math.log10(values.min())) if len(values) else 0
         return cls(10.0 ** max(min(low, high - 1), high - decades), 10.0**high, log=True)
 
+    @classmethod
+    def spanning(cls, values: Floats, margins: tuple[float, float] = (0.1, 0.1)) -> "Axis":
+        """From the least value to the largest, with these shares of that range added below and above."""
+        low, high = float(values.min()), float(values.max())
+        size = max(high - low, 1e-9 * abs(high)) or 1.0
+        return cls(low - margins[0] * size, high + margins[1] * size)
+
     def place(self, values: Floats) -> Floats:
         """As shares of the axis. Zero on a log axis falls far below it."""
         if self.log:
@@ -37,6 +47,9 @@ class Axis(NamedTuple):
 
     def value_at(self, places: Floats) -> Floats:
         return self.low * (self.high / self.low) ** places if self.log else self.low + places * (self.high - self.low)
+
+    def widened(self, factor: float) -> "Axis":
+        return self._replace(high=float(self.value_at(np.array(factor))))
 
     def spread(self, count: int) -> Floats:
         return self.value_at(np.linspace(0, 1, count))
@@ -50,8 +63,33 @@ class Axis(NamedTuple):
             last = math.floor(math.log10(self.high) + 1e-9)
             powers = range(first, last + 1, max(math.ceil((last - first + 1) / most), 1))
             return [10.0**power for power in powers] or [self.low, self.high]
-        step = round_above((self.high - self.low) / (most - 0.01), (1, 2, 5, 10))
+        return self._multiples_of(round_above((self.high - self.low) / (most - 0.01), (1, 2, 5, 10)))
+
+    def _multiples_of(self, step: float) -> list[float]:
         return [step * k for k in range(math.ceil(self.low / step - 1e-9), math.floor(self.high / step + 1e-9) + 1)]
+
+    def on_cells(self, cells: int, most: int) -> tuple["Axis", list[float]]:
+        """Stretched a little, so that its ticks lie a whole number of cells apart. Returns those ticks too."""
+        if self.log or self.names:
+            choices = [self.ticks(count) for count in range(max(most, 2), 1, -1)]
+        else:
+            least = round_above((self.high - self.low) / (max(most, 2) - 0.01), TICK_STEPS)
+            power = 10.0 ** math.floor(math.log10(least))
+            steps = (step * power * scale for scale in (1, 10) for step in TICK_STEPS[:-1])
+            choices = [self._multiples_of(step) for step in steps if step >= least * (1 - 1e-9)]
+
+        def stretch(ticks: list[float]) -> float:
+            apart = float(np.diff(self.place(np.array(ticks[:2])))[0]) * (cells - 1)
+            return 1.0 if len(ticks) == 2 else apart / math.floor(apart + 1e-9) if apart >= 1 else math.inf
+
+        # The most ticks that cost little room. Two are always evenly spaced, and so cost none.
+        choices = [ticks for ticks in choices if len(ticks) > 1] or [[self.low, self.high]]
+        ticks = next((ticks for ticks in choices if stretch(ticks) <= LITTLE_STRETCH), None) or min(
+            choices, key=stretch
+        )
+        if stretch(ticks) > MOST_STRETCH:
+            return self, [ticks[0], ticks[-1]]
+        return self.widened(stretch(ticks)), ticks
 
 
 def round_above(value: float, steps: tuple[float, ...] = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10)) -> float:
@@ -59,8 +97,17 @@ def round_above(value: float, steps: tuple[float, ...] = (1, 1.2, 1.5, 2, 2.5, 3
     return next(step * power for step in steps if step * power >= value * (1 - 1e-12))
 
 
-def tick_label(value: float) -> str:
+def tick_label(value: float, digits: int = 3) -> str:
     for size, suffix in ((1e6, "M"), (1e3, "k")):
         if size <= abs(value) < 1000 * size:
-            return number(value / size) + suffix
-    return number(float(value))
+            return number(value / size, digits) + suffix
+    return number(float(value), digits)
+
+
+def tick_labels(values: Sequence[float]) -> list[str]:
+    """With as many figures as it takes to tell them apart, on an axis that does not start at 0."""
+    size = max(map(abs, values), default=0.0)
+    step = abs(values[1] - values[0]) if len(values) > 1 else size
+    is_narrow = len(values) > 1 and 0 < 100 * abs(values[-1] - values[-2]) < size
+    digits = min(math.floor(math.log10(size)) - math.floor(math.log10(step) + 1e-6) + 1, 12) if is_narrow else 3
+    return [tick_label(value, digits) for value in values]

@@ -1,19 +1,22 @@
 """The batches so far, one chip each, and the progress of any work."""
 
+import math
 from itertools import groupby
 from typing import NamedTuple
 
+import numpy as np
 from rich.style import Style
 from rich.text import Text
 
-from ....engine.common.formatting import number, printable
+from ....engine.common.formatting import counted, number, printable
 from ....engine.runs.frames import Frame
+from ..gauges import LEVELS
 from ..lines import spread
 from ..view import View
 
 HELP = (
-    "One chip a batch; click one to go back to it. When they no longer fit, older ones shrink to "
-    "their first letter, and × is a plan that was thrown away."
+    "One chip a batch, with its rounds; click one to go back to it. Older batches that no longer fit become a picture: "
+    "the taller a mark, the longer the batch, on a log scale. × is a plan that was thrown away."
 )
 
 
@@ -26,33 +29,93 @@ class Status(NamedTuple):
     compiling: bool
 
 
+class _Stage(NamedTuple):
+    last: Frame
+    name: str
+    batches: int  # more than one between the checkpoints of a long run
+    rounds: int
+    colour: str
+
+    @property
+    def length(self) -> float:
+        return self.rounds / max(self.batches, 1)
+
+
 def draw(view: View, width: int, height: int, status: Status | None = None, note: str = "") -> list[Text]:
     right = _status(view, status, note)
     room = width - right.cell_len - 1
-    ends = [list(frames)[-1] for _, frames in groupby(view.past, lambda frame: frame.stage)]
-    names = [_name(frame, before) for frame, before in zip(ends, [ends[0], *ends], strict=False)]
-    kinds = list(dict.fromkeys(frame.phase.label for frame in ends[1:] if frame.phase.is_batch))
-    letters = _letters(kinds)
+    stages = _stages(view)
+    chips = [_chip(view, stages[-1], is_open=True)]
+    for stage in reversed(stages[:-1]):
+        if sum(chip.cell_len + 1 for chip in chips) > room:
+            break
+        chips.insert(0, _chip(view, stage, is_open=False))
 
-    # The latest chips keep their names for as long as all the others fit beside them as letters.
-    named, used = 1, len(names[-1]) + 2 + len(ends) - 1
-    while named < len(ends) and used + len(names[-named - 1]) + 3 <= room:
-        named, used = named + 1, used + len(names[-named - 1]) + 2
-    hidden = min(max(used - room + 2, 0), len(ends) - 1) if used + 1 > room and named == 1 else 0
+    def used() -> int:
+        return sum(chip.cell_len + 1 for chip in chips)
 
+    if used() > room or len(chips) < len(stages):
+        # The latest chips keep their names for as long as the picture of all others fits beside them.
+        while len(chips) > 1 and used() + _picture_width(stages[1 : -len(chips)]) > room:
+            del chips[0]
+        if older := stages[1 : -len(chips)]:
+            chips.insert(0, _picture(view, older, room - used()))
+    return [spread(Text(" ").join(chips), right, width)]
+
+
+def _stages(view: View) -> list[_Stage]:
     palette = view.look.palette
-    line = Text("…" if hidden else "", view.look.palette.muted)
-    for place in range(hidden, len(ends)):
-        frame, first_named = ends[place], len(ends) - named
-        label, is_batch = frame.phase.label, frame.phase.is_batch
-        colour = palette.curve(kinds.index(label)) if is_batch else palette.muted
-        style = f"bold {palette.background} on {colour}" if frame is ends[-1] else f"{colour} on {palette.surface}"
-        letter = letters[label] if is_batch else "×" if place else "·"
-        if place > first_named or place == first_named > 0:
-            line.append(" ")
-        chip = f" {view.look.spell(names[place])} " if place >= first_named else letter
-        line.append(chip, Style.parse(style) + Style.from_meta({"stage": frame.stage}))
-    return [spread(line, right, width)]
+    ends = [list(frames)[-1] for _, frames in groupby(view.past, lambda frame: frame.stage)]
+    kinds = list(dict.fromkeys(frame.phase.label for frame in ends[1:] if frame.phase.is_batch))
+    stages = []
+    for before, frame in zip([ends[0], *ends], ends, strict=False):
+        colour = palette.curve(kinds.index(frame.phase.label)) if frame.phase.label in kinds else palette.muted
+        stages.append(_Stage(frame, _name(frame, before), frame.batch - before.batch, frame.t - before.t, colour))
+    return stages
+
+
+def _style(stage: _Stage, style: str) -> Style:
+    return Style.parse(style) + Style.from_meta({"stage": stage.last.stage})
+
+
+def _chip(view: View, stage: _Stage, is_open: bool) -> Text:
+    palette = view.look.palette
+    style = f"bold {palette.background} on {stage.colour}" if is_open else f"{stage.colour} on {palette.surface}"
+    length = f" ({number(stage.rounds)})" if stage.batches == 1 and stage.rounds > 1 else ""
+    return Text.assemble((view.look.spell(f" {stage.name}{length} "), _style(stage, style)))
+
+
+def _lengths(stages: list[_Stage]) -> str:
+    lengths = [round(stage.length) for stage in stages if stage.batches] or [0]
+    shortest, longest = min(lengths), max(lengths)
+    return (
+        f" {counted(longest, 'round')} each"
+        if shortest == longest
+        else f" {number(shortest)} to {number(longest)} rounds"
+    )
+
+
+def _picture_width(stages: list[_Stage]) -> int:
+    return sum(max(stage.batches, 1) for stage in stages) + len(_lengths(stages))
+
+
+def _picture(view: View, stages: list[_Stage], room: int) -> Text:
+    """A mark for each batch, or for evenly spaced ones, and then the range of their lengths."""
+    lengths = _lengths(stages) if room > 2 * len(_lengths(stages)) else ""
+    room = max(room - len(lengths), 1)
+    if _picture_width(stages) - len(_lengths(stages)) > room:
+        stages = [stage for stage in stages if stage.batches] or stages  # discarded plans go first
+    ends = np.cumsum([max(stage.batches, 1) for stage in stages])
+    sampled = ends.searchsorted(np.linspace(1, ends[-1], min(room, ends[-1])).round())
+    longest = max(stage.length for stage in stages)
+
+    line = Text()
+    for place, marks in groupby(sampled.tolist()):
+        stage = stages[place]
+        height = math.log(stage.length) / math.log(longest) if stage.length > 1 else 0.0
+        mark = LEVELS[1 + round(7 * height)] if stage.batches else "×"
+        line.append(mark * len(list(marks)), _style(stage, stage.colour))
+    return line.append(lengths, view.look.palette.muted)
 
 
 def _status(view: View, status: Status | None, note: str) -> Text:
@@ -76,12 +139,3 @@ def _name(frame: Frame, before: Frame) -> str:
     if not frame.phase.is_batch:
         return f"× {label}" if frame.stage else label
     return f"{number(max(frame.batch, before.batch + 1))} {label}".strip()
-
-
-def _letters(labels: list[str]) -> dict[str, str]:
-    """A letter for each kind of phase, so that colour is not all that tells them apart."""
-    letters: dict[str, str] = {}
-    for label in labels:
-        options = [label[:1], label[:1].upper(), *label[1:]]
-        letters[label] = next((o for o in options if o.isalnum() and o.isascii() and o not in letters.values()), "·")
-    return letters
