@@ -20,7 +20,7 @@ from .instance_kinds import KINDS, Kind, Made
 from .table_kind import Table
 
 FORMAT = 1
-E4_DEMO = "optimism-d2-eps0.2"  # what the app opens on
+E4_DEMO = "optimism-noisy"  # what the app opens on
 AP_UCB_DEMO = "chu"
 CSV_HORIZON = 10_000
 UNSET = "default"  # as the value of a parameter or a field, takes back what the scenario gave it
@@ -190,10 +190,11 @@ def load_scenario(origin: str | Path, fields: Mapping[str, Any] | None = None) -
         return _from_document(document, origin, path, fields or {})
 
 
-def check_format(document: dict[str, Any]) -> dict[str, Any]:
+def check_format(document: dict[str, Any], latest: int = FORMAT) -> dict[str, Any]:
     """Before any other check, since a later format may have keys that this version does not know."""
-    if document.get("format", FORMAT) != FORMAT:
-        raise BanditscopeError(f"This file has format {shown(document['format'])}; this version reads {FORMAT}.")
+    if document.get("format", 1) not in range(1, latest + 1):
+        known = "1" if latest == 1 else f"1 to {latest}"
+        raise BanditscopeError(f"This file has format {shown(document['format'])}; this version reads {known}.")
     return document
 
 
