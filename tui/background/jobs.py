@@ -8,7 +8,8 @@ from collections.abc import Iterator, Sequence
 
 from ...engine.common.errors import BanditscopeError
 from ...engine.inputs.scenario import Scenario
-from .messages import Failed, LowerBoundSolved, Progress, RunFinished, RunStarted, StudySoFar, Update
+from ...engine.teaching.reasons import why_c_star
+from .messages import Failed, LowerBoundSolved, Progress, RunFinished, RunRecorded, RunStarted, StudySoFar, Update
 
 LOWER_BOUND = -1  # stands for c* in a list of slots
 
@@ -18,7 +19,7 @@ def record(scenario: Scenario, slots: Sequence[int], watched: int) -> Iterator[U
     for slot in slots:
         try:
             if slot == LOWER_BOUND:
-                yield LowerBoundSolved(scenario.instance.c_star)
+                yield LowerBoundSolved(scenario.instance.c_star, why_c_star(scenario.instance))
                 continue
             play = scenario.play(slot)
             if slot == watched:
@@ -26,6 +27,20 @@ def record(scenario: Scenario, slots: Sequence[int], watched: int) -> Iterator[U
             for frame in play.frames_or_ticks() if slot == watched else play.ticks():
                 yield frame or Progress(play.bandit.t / scenario.horizon)
             yield RunFinished(slot, play.ledger.curve)
+        except BanditscopeError as error:
+            yield Failed(slot, str(error))
+
+
+def record_whole(scenario: Scenario, slots: Sequence[int]) -> Iterator[Update]:
+    """Each run with all its frames, once it is over."""
+    for slot in slots:
+        try:
+            play, frames = scenario.play(slot), []
+            for frame in play.frames_or_ticks():
+                if frame:
+                    frames.append(frame)
+                yield Progress(play.bandit.t / scenario.horizon)
+            yield RunRecorded(slot, play.run(frames, scenario.labels[slot]))
         except BanditscopeError as error:
             yield Failed(slot, str(error))
 

@@ -8,6 +8,7 @@ from ...engine.runs.frames import Frame
 from ...engine.runs.run import Run
 from ...engine.studies.summary import Summary
 from ...engine.teaching.lessons.pages import LessonPage
+from ...engine.teaching.reasons import WhyWeights
 
 
 class Progress(NamedTuple):
@@ -29,10 +30,18 @@ class RunFinished(NamedTuple):
     curve: Curve
 
 
+class RunRecorded(NamedTuple):
+    """One algorithm's whole run, at once."""
+
+    slot: int
+    run: Run
+
+
 class LowerBoundSolved(NamedTuple):
     """c*, or None where there is none."""
 
     c_star: float | None
+    why: WhyWeights | None
 
 
 class StudySoFar(NamedTuple):
@@ -48,7 +57,9 @@ class Failed(NamedTuple):
     message: str
 
 
-Update: TypeAlias = Progress | RunStarted | Frame | RunFinished | LowerBoundSolved | StudySoFar | LessonPage | Failed
+Update: TypeAlias = (
+    Progress | RunStarted | Frame | RunFinished | RunRecorded | LowerBoundSolved | StudySoFar | LessonPage | Failed
+)
 Job: TypeAlias = Callable[[], Iterator[Update]]
 
 

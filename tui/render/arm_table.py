@@ -21,7 +21,7 @@ LONGEST_NAME = 14
 SHORTEST_BAR, LONGEST_BAR = 3, 12
 OPTIONAL = 3  # columns up to this importance are shown only with room to breathe
 NUMBER_WIDTH = 6
-MOST_FEATURES = 6
+MOST_FEATURES, MOST_SPARSE = 6, 3
 ESTIMATES = (
     quantities.MEAN.key,
     quantities.GAP.key,
@@ -72,11 +72,19 @@ def visible_arms(frame: Frame, room: int, offset: int = 0) -> list[int]:
 
 
 def arm_table(
-    frame: Frame, names: Sequence[str], arms: list[int], width: int, look: Look, show_truth: bool = True
+    frame: Frame,
+    names: Sequence[str],
+    arms: list[int],
+    width: int,
+    look: Look,
+    show_truth: bool = True,
+    only: Sequence[str] = (),
 ) -> list[Text]:
+    """`only` names the columns to show, if not all."""
     palette = look.palette
     name_width = min(max(3, *(cell_len(names[arm]) for arm in arms)), max(LONGEST_NAME, width - 70))
-    columns = _fitted(_columns(frame, arms, look, show_truth), width - name_width - 4)
+    columns = _columns(frame, arms, look, show_truth)
+    columns = _fitted([column for column in columns if column.key in only] or columns, width - name_width - 4)
 
     header = Text(f"    {'arm':<{name_width}}", palette.muted)
     for column in columns:
@@ -112,39 +120,48 @@ def _marks(frame: Frame, arm: int, look: Look) -> Text:
 
 
 def _columns(frame: Frame, arms: list[int], look: Look, show_truth: bool) -> list[_Column]:
-    palette, readings = look.palette, frame.columns
+    # Before the first step, a column that is still to come would only be a term that nobody has explained.
+    palette, readings = look.palette, frame.columns if frame.index else {}
     nothing_yet = all(reading.values is None for reading in readings.values())
 
     def of(reading: PerArm) -> _Column:
         key, values = reading.key, reading.values
         fresh = values is not None and (key in frame.fresh or (key in ESTIMATES and "fit" in frame.fresh))
         cells = ["·" if values is None else look.spell(number(values[arm])) for arm in arms]
-        importance = {quantities.GAP_ERROR.key: 4, quantities.MEAN.key: 2 if quantities.GAP.key in readings else 6}.get(
-            key, 6
-        )
+        importance = 2 if key == quantities.MEAN.key and quantities.GAP.key in readings else 6
+        if key == quantities.GAP_ERROR.key:
+            importance = 5
         column = _Column(
             key, look.spell(reading.quantity.symbol), cells, palette.of(reading.quantity), importance, fresh
         )
         if values is None:
-            column.colour, column.importance = palette.muted, min(importance, 5)
+            column.colour, column.importance = palette.muted, min(importance, 4)
         if reading.quantity.share:
             column.shares = [0.0] * len(arms) if values is None else _shares(values, arms)
         return column
 
-    features = [f"({', '.join(number(x, 2) for x in frame.arms[arm, :MOST_FEATURES])})" for arm in arms]
+    features = [look.spell(_features_text(frame.arms[arm])) for arm in arms]
     columns = []
-    if frame.arms.shape[1] <= MOST_FEATURES:
-        columns.append(_Column("", "features", features, palette.muted, 6 if nothing_yet else 1))
+    if all(features):
+        columns.append(_Column("features", "features", features, palette.muted, 6 if nothing_yet else 4))
     shares = [reading for reading in readings.values() if reading.quantity.share]
     others = [reading for reading in readings.values() if not reading.quantity.share and reading.key not in ESTIMATES]
     columns += map(of, shares)
     pulled = "pulls" in frame.fresh
-    columns.append(_Column("", "pulls", [number(frame.pulls[arm]) for arm in arms], palette.text, 7, pulled))
+    columns.append(_Column("pulls", "pulls", [number(frame.pulls[arm]) for arm in arms], palette.text, 7, pulled))
     columns += map(of, [readings[key] for key in ESTIMATES if key in readings] + others)
     if show_truth and frame.truth:
         gaps = [number(frame.truth.gaps[arm]) for arm in arms]
-        columns.append(_Column("", f"{TRUTH_MARK}true gap", gaps, palette.truth, 6 if nothing_yet else 5))
+        columns.append(_Column("true_gap", f"{TRUTH_MARK}true gap", gaps, palette.truth, 6 if nothing_yet else 5))
     return columns
+
+
+def _features_text(arm: Floats) -> str:
+    """All of a few features, or the few that are not 0, or else nothing."""
+    if len(arm) <= MOST_FEATURES:
+        return f"({', '.join(number(x, 2) for x in arm)})"
+    used = np.flatnonzero(arm)
+    return " ".join(f"x{place + 1}={number(arm[place], 2)}" for place in used) if len(used) <= MOST_SPARSE else ""
 
 
 def _shares(values: Floats, arms: list[int]) -> list[float]:

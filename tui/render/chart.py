@@ -9,7 +9,7 @@ import plotext
 from rich.text import Span, Text
 
 from ...engine.common.arrays import Floats
-from .axes import Axis, tick_label
+from .axes import Axis, tick_labels
 
 _ESCAPE = re.compile(r"\x1b\[([\d;]*)m")
 _FIRST_COLOUR = 16  # plotext gets palette numbers from here up, which are read back as our styles
@@ -35,6 +35,7 @@ class Label(NamedTuple):
     y: float
     text: str
     style: str
+    centred: bool = False  # otherwise it starts at the point
 
 
 def draw(
@@ -45,7 +46,7 @@ def draw(
     frame_style: str,
     labels: Sequence[Label] = (),
     verticals: Sequence[float] = (),
-    ticks: bool = True,
+    horizontals: Sequence[float] = (),
     on_top: Sequence[Series] = (),
 ) -> list[Text]:
     """plotext has one global figure, so it is cleared, drawn and built within this call."""
@@ -63,18 +64,24 @@ def draw(
     figure.plot_size(width, height)
     figure.theme("colorless")
     figure.axes(False)
-    if ticks:
-        figure.axes(True, side=0)
-    for name, axis, most in zip("xy", axes, (width // 9, (height + 1) // 2), strict=True):
-        values = axis.ticks(min(most, 7)) if ticks else []
-        places = np.clip(axis.place(np.array(values)), 0, 1).tolist()
-        figure.ruler(name).lim(0, 1).ticks(
-            places, [axis.names[int(v)][:12] if axis.names else tick_label(v) for v in values]
-        )
+    figure.axes(True, side=0)
 
-    for place in axes[0].place(np.array(verticals, float)).tolist():
-        if 0 < place <= 1:
-            figure.line(place, orientation=1, style="dotted")
+    def ruled(name: str, axis: Axis, cells: int, most_ticks: int) -> tuple[Axis, list[str]]:
+        axis, values = axis.on_cells(cells, min(most_ticks, 7))
+        words = [axis.names[int(value)][:12] for value in values] if axis.names else tick_labels(values)
+        # The nudge keeps ticks that fall between two cells from rounding some up and some down.
+        figure.ruler(name).lim(0, 1).ticks(np.clip(axis.place(np.array(values)) + 1e-7, 0, 1).tolist(), words)
+        return axis, words
+
+    rows = height - 2  # less the axis and its labels
+    y_axis, words = ruled("y", axes[1], rows, (height + 1) // 2)
+    columns = max(width - max(map(len, words), default=0) - 1, 2)
+    axes = ruled("x", axes[0], columns, width // 9)[0], y_axis
+
+    for orientation, axis, values in ((1, axes[0], verticals), (0, axes[1], horizontals)):
+        for place in axis.place(np.array(values, float)).tolist():
+            if 0 < place <= 1:
+                figure.line(place + 1e-7, orientation=orientation, style="dotted")
 
     def plot(one: Series) -> None:
         x, y = _drawable(axes[0].place(one.x), axes[1].place(one.y), one.joined, width, height)
@@ -85,14 +92,12 @@ def draw(
     for one in series:
         plot(one)
     taken: set[tuple[int, int]] = set()
-    columns = width - (6 if ticks else 1)
-    rows = height - (3 if ticks else 1)
     for label in labels:
         place = np.array([axis.place(np.array(value)) for axis, value in zip(axes, label[:2], strict=True)])
         if np.isfinite(place).all():
             x, y = np.clip(place, 0, 1).tolist()
-            last = columns - len(label.text) + 1
-            column, row = min(round(x * columns), last), round(y * rows)
+            column = round(x * (columns - 1)) - (len(label.text) // 2 if label.centred else 0)
+            column, row = max(min(column, columns - len(label.text)), 0), round(y * (rows - 1))
             # Labels that would cover each other stand side by side.
             cells = range(-1, len(label.text) + 1)
             while column > 1 and any((column + cell, row) in taken for cell in cells):
@@ -100,7 +105,7 @@ def draw(
             spaced = f"{label.text} " if (column + len(label.text) + 1, row) in taken else label.text
             taken.update((column + cell, row) for cell in cells[1:-1])
             text = plotext.colorize(spaced, pixel(label.style))
-            figure.draw(figure.text(max(column, 0) / columns, row / rows, text))
+            figure.draw(figure.text(column / (columns - 1), row / (rows - 1), text))
     for one in on_top:
         plot(one)
     return [_restyled(line, styles, frame_style) for line in figure.build().string().splitlines()[:height]]

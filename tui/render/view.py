@@ -2,12 +2,24 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
+from typing import NamedTuple
 
 from ...engine.problem.ledger import Curve
 from ...engine.runs.frames import Frame, Truth
 from ...engine.runs.run import Run
+from ...engine.teaching.reasons import WhyWeights
 from .captions import Heading
 from .look import Look
+
+
+class Focus(NamedTuple):
+    """What a lesson points at, and what it leaves out."""
+
+    panel: str = ""
+    number: str = ""  # by the key that a click on it gives
+    only_panels: tuple[str, ...] = ()
+    only_columns: tuple[str, ...] = ()
+    shows_c_star: bool = True
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,10 +32,12 @@ class View:
     index: int = 0
     curves: Mapping[int, Curve] = field(default_factory=dict)  # of the other algorithms, by slot
     c_star: float | None = None
+    why_c_star: WhyWeights | None = None
     ghost: Curve | None = None  # from before the last what-if
     look: Look = field(default_factory=Look)
     show_truth: bool = True
     log_time: bool = False
+    focus: Focus = field(default_factory=Focus)
 
     @property
     def frame(self) -> Frame:

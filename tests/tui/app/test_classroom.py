@@ -108,20 +108,20 @@ async def test_with_the_truth_hidden_two_thetas_with_the_same_rewards_draw_the_s
 async def test_geometry_at_two_dimensions_and_above():
     async with driving(load_scenario(DEMO).changed(algorithms=["e4:first_rate=25"]), (80, 24)) as app:
         await app.press("g")
-        assert "no estimate" in app.text
+        assert all(item in app.text for item in ("e1 best", "e2 best", "near best", "◆"))
         await app.press("right")
         assert all(item in app.text for item in ("crosses a boundary", "near", "+"))
         await app.press("right")
         assert "e1 is best all over the ellipse" in app.text
     async with driving("optimism-d5-eps0.2", (80, 24), at="test") as app:
         await app.press("g")
-        assert f"the plane of e1 and {app.view.names[app.view.frame.rival]}" in app.text
+        assert f"across: e1's mean  up: {app.view.names[app.view.frame.rival]} − e1" in app.text
 
 
 async def test_geometry_zooms_in_on_an_ellipse_too_small_to_see():
     async with driving(load_scenario(DEMO).changed(algorithms=["phased-elimination"], horizon=1e12), at="end") as app:
         await app.press("g")
-        assert "best all over the ellipse, zoomed" in app.text
+        assert "best all over the ellipse  zoomed" in app.text
 
 
 async def test_playing_it_yourself():
@@ -145,7 +145,7 @@ async def test_playing_it_yourself():
 async def test_zoom_themes_ascii_and_the_svg(folder):
     async with driving(at="test") as app:
         whole = app.text
-        for title in ("Arms", "Tests", "Regret", "Geometry", "E⁴"):
+        for title in ("Arms", "Tests", "Regret", "Geometry: where θ may be", "E⁴"):
             await app.press("z")
             assert [line[: 4 + len(title)] for line in app.text.splitlines() if "╭" in line] == [f"╭─ {title} "]
         await app.pilot.resize_terminal(50, 14)
@@ -175,14 +175,16 @@ async def test_a_stray_key_does_not_cost_a_what_if():
 
 @pytest.mark.parametrize("before", [[], ["enter"]], ids=["at the start", "in a lesson"])
 async def test_enter_pressed_too_often_keeps_an_edit_and_even_a_lesson_does_not_lose_it(before):
-    async with driving() as app:
+    async with driving("optimism-noisy") as app:
         await app.press(*before, "w", "right")
         await app.type("1e6")
         await app.press(*["enter"] * 5)
         assert (app.view.run.horizon, app.app.stepper.tutor.lesson) == (10**6, None)
         assert "what-if is kept" in app.text
         await app.press("L", "enter")
-        await app.until(lambda: app.view.run.horizon == 10**4)
+        await app.until(lambda: len(app.app.stepper.tutor.pages) > 1)
+        await app.press("right")
+        assert app.view.run.horizon == 10**4
         await app.press("o")
         await app.type("last")
         await app.press("enter")

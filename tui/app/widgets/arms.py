@@ -1,6 +1,7 @@
 """The table of arms, which scrolls under its pinned rows."""
 
 from ...render.panels import arms
+from ...render.panels.board import with_number_lit
 from ...render.view import View
 from .lines import Lines
 
@@ -10,7 +11,7 @@ class Arms(Lines[View]):
 
     def __init__(self) -> None:
         super().__init__(
-            lambda view, width, height: arms.draw(view, width, height, self._scrolled),
+            lambda view, width, height: with_number_lit(arms.draw(view, width, height, self._scrolled), view),
             lambda view: arms.caption(view, self.size.height),
             id="arms",
         )

@@ -52,4 +52,9 @@ def arms_in_view(view: View, height: int, scrolled: int) -> list[int]:
 
 
 def draw(view: View, width: int, height: int, scrolled: int = 0) -> list[Text]:
-    return arm_table(view.frame, view.names, arms_in_view(view, height, scrolled), width, view.look, view.show_truth)
+    arms = arms_in_view(view, height, scrolled)
+    return arm_table(view.frame, view.names, arms, width, view.look, view.show_truth, view.focus.only_columns)
+
+
+def rows(view: View, width: int) -> int:
+    return len(view.names) + 1

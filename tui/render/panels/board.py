@@ -3,11 +3,14 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from rich.style import Style
 from rich.text import Text
 
 from ..lines import Caption
 from ..view import View
-from . import arms, decisions, geometry, listing, regret
+from . import arms, decisions, features, geometry, intro, listing, regret, why
+
+BLANKS_AND_BARS = " ▏▎▍▌▋▊▉█"
 
 
 class Panel(NamedTuple):
@@ -16,12 +19,27 @@ class Panel(NamedTuple):
     draw: Callable[[View, int, int], list[Text]]
     caption: Callable[[View], Caption]
     help: str  # how to read it
+    rows: Callable[[View, int], int] | None = None  # how many it needs at a width. A plot takes any number.
 
 
 PANELS = {
-    "listing": Panel(listing.draw, listing.caption, listing.HELP),
-    "arms": Panel(arms.draw, arms.caption, arms.HELP),
-    "tests": Panel(decisions.draw, decisions.caption, decisions.HELP),
+    "intro": Panel(intro.draw, intro.caption, intro.HELP, intro.rows),
+    "listing": Panel(listing.draw, listing.caption, listing.HELP, listing.rows),
+    "arms": Panel(arms.draw, arms.caption, arms.HELP, arms.rows),
+    "tests": Panel(decisions.draw, decisions.caption, decisions.HELP, decisions.rows),
+    "why": Panel(why.draw, why.caption, why.HELP, why.rows),
     "regret": Panel(regret.draw, regret.caption, regret.HELP),
     "geometry": Panel(geometry.draw, geometry.caption, geometry.HELP),
+    "features": Panel(features.draw, features.caption, features.HELP),
 }
+
+
+def with_number_lit(lines: list[Text], view: View) -> list[Text]:
+    """Marks the number that a lesson points at, wherever it stands."""
+    lit = f"bold {view.look.palette.background} on {view.look.palette.accent}"
+    for line in lines if view.focus.number else ():
+        for start, end, style in list(line.spans):
+            if isinstance(style, Style) and style.meta.get("number") == view.focus.number:
+                words = line.plain[start:end]
+                line.stylize(lit, end - len(words.lstrip(BLANKS_AND_BARS)), end)
+    return lines

@@ -3,10 +3,12 @@
 from rich.text import Text
 
 from ....engine.common.formatting import printable
-from ....engine.steps.readings import Gauge
+from ....engine.steps.readings import Gauge, Scalar
 from ..gauges import climb, headline, meter, scalar_line
 from ..lines import Caption, paragraph
 from ..view import View
+
+ROWS_FOR_ONE, ROWS_FOR_EACH, MOST_ROWS = 6, 2, 100
 
 HELP = (
     "Each test is a value against a threshold. ✓ means that the paper's inequality is true. A bar shows "
@@ -18,18 +20,35 @@ def caption(view: View) -> Caption:
     return Caption("Tests" if view.frame.gauges or not view.frame.scalars else "Numbers")
 
 
+def rows(view: View, width: int) -> int:
+    """Several tests take all that they can get. One takes what it needs."""
+    gauges = view.frame.gauges
+    climbs = any(gauge.history is not None for gauge in gauges)
+    if len(gauges) > 1:
+        return ROWS_FOR_EACH * len(gauges) + len(_numbers(view)) if view.focus.only_panels else MOST_ROWS
+    return max(len(draw(view, width, ROWS_FOR_ONE + (2 if climbs else 0) + len(_numbers(view)))), 1)
+
+
+def has_numbers(view: View) -> bool:
+    return bool(_numbers(view)) or not all(gauge.pending for gauge in view.frame.gauges)
+
+
+def _numbers(view: View) -> list[Scalar]:
+    return [scalar for scalar in view.frame.scalars if not scalar.quantity.bounds_regret]
+
+
 def draw(view: View, width: int, height: int) -> list[Text]:
     frame, look = view.frame, view.look
     gauges = frame.gauges
-    scalars = [scalar_line(scalar, look, scalar.key in frame.fresh) for scalar in frame.scalars]
+    scalars = [scalar_line(scalar, look, scalar.key in frame.fresh) for scalar in _numbers(view)]
     if not gauges and not scalars:
         note = "Nothing is measured yet." if not view.index else "This algorithm shows no test at this step."
         return paragraph(note, width, look.palette.muted)
 
-    rows = (height - len(scalars)) // max(len(gauges), 1)
-    lines = [line for gauge in gauges for line in _gauge(view, gauge, width, rows)] + scalars
+    share = (height - len(scalars)) // max(len(gauges), 1)
+    lines = [line for gauge in gauges for line in _gauge(view, gauge, width, share)] + scalars
     # Room to spare goes to what the latest number means.
-    readings = [*gauges, *frame.scalars]
+    readings = [*gauges, *_numbers(view)]
     before = view.past[-2].readings if view.index else {}
     changed = (r for r in readings if r.key in frame.fresh and r.value != getattr(before.get(r.key), "value", None))
     about = next(changed, readings[0]).quantity

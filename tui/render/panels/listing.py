@@ -1,5 +1,6 @@
 """The algorithm's listing, with the current line marked."""
 
+from rich.cells import cell_len
 from rich.text import Text
 
 from ..lines import Caption, wrapped
@@ -31,3 +32,7 @@ def draw(view: View, width: int, height: int) -> list[Text]:
             lines.append(Text(line, f"bold {palette.accent} on {palette.surface}" if place == current else ""))
     top = max(min(marked - height // 2, len(lines) - height), 0)
     return lines[top:] or [Text("Its source is not loaded.", palette.muted)]
+
+
+def rows(view: View, width: int) -> int:
+    return max(sum(cell_len(line) // (width - 1) + 1 for line in view.run.about.listing.values()), 1)

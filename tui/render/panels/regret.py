@@ -6,8 +6,10 @@ from rich.text import Text
 from ....engine.algorithms.about import PLANNED_LOG_HORIZON
 from ....engine.common.formatting import number
 from ....engine.runs.frames import curve_of
+from ....engine.steps.readings import Scalar
 from .. import chart
 from ..axes import Axis, round_above
+from ..gauges import points_at
 from ..legend import LegendEntry, legend
 from ..lines import Caption, paragraph
 from ..view import View
@@ -19,13 +21,29 @@ MOST_BOUNDARY_LINES = 10
 HELP = (
     "Regret is the reward lost to not always pulling the best arm; only the simulator knows it. Each curve "
     "ends in the digit that switches to its algorithm. ┊ ends a batch, as does a tick along the top. As T grows, "
-    "no algorithm that works on every instance can stay below c*·log t; at a given T one may."
+    "no algorithm that works on every instance can stay below c*·log t; at a given T one may. For AP-UCB, l also "
+    "draws the bound of its Theorem 4.1."
 )
 
 
 def caption(view: View) -> Caption:
     clock = "log time" if view.log_time else "rounds"
     return Caption("Regret", Text(f"{clock}  ◆ simulator only" if view.frame.truth else "", view.look.palette.muted))
+
+
+def _bounds(view: View) -> list[tuple[int, Scalar]]:
+    """A theorem's bound on the regret, at each round where the run has stated one."""
+    stated = ((frame.t, frame.readings.get(key)) for frame in view.past for key in frame.fresh)
+    return [(t, one) for t, one in stated if isinstance(one, Scalar) and one.quantity.bounds_regret]
+
+
+def _bound_line(view: View, bound: Scalar, regret: float, width: int) -> Text:
+    palette, spell = view.look.palette, view.look.spell
+    line = Text.assemble(
+        (f"{bound.quantity.symbol}: ", palette.muted), (spell(f"≤ {number(bound.value)}"), points_at(bound.key, "none"))
+    )
+    ratio = f", {number(bound.value / regret)} times the regret" if regret else ""
+    return line.append(ratio if line.cell_len + len(ratio) <= width else "", palette.muted)
 
 
 def draw(view: View, width: int, height: int) -> list[Text]:
@@ -46,9 +64,10 @@ def draw(view: View, width: int, height: int) -> list[Text]:
     labels = []
     named = {}
     planned = view.run.settings.get(PLANNED_LOG_HORIZON)
-    if view.c_star is not None:
+    c_star = view.c_star if view.focus.shows_c_star else None
+    if c_star is not None:
         log_t = np.full(len(times), planned) if planned else np.log(np.maximum(times, 1))
-        bound = view.c_star * log_t
+        bound = c_star * log_t
         series.append(chart.Series(times, bound, palette.truth, joined=False))
     if view.ghost:
         reached = times[times <= view.ghost.t[-1]]
@@ -66,7 +85,7 @@ def draw(view: View, width: int, height: int) -> list[Text]:
     entries = [named[slot] for slot in sorted(named)]
     if view.ghost:
         entries.append(LegendEntry("━ before", palette.muted, number(view.ghost.sampled(times).regret[-1])))
-    if view.c_star is not None:
+    if c_star is not None:
         entries.append(
             LegendEntry(
                 "··· c*·log T as planned" if planned else "··· c*·log t", palette.truth, number(series[0].y[-1])
@@ -74,6 +93,13 @@ def draw(view: View, width: int, height: int) -> list[Text]:
         )
     key = legend(entries, width, most_rows=min(max(height - PLOT_ROWS, 1), 3))
     size = Axis.around(np.concatenate([one.y for one in series]))
+    if bounds := _bounds(view):
+        key.append(_bound_line(view, bounds[-1][1], own.regret.item(-1), width))
+        if view.log_time:  # the bound is so far above the regret that only a log scale shows both
+            rounds, values = np.array([(t, bound.value) for t, bound in bounds]).T
+            series.append(chart.Series(rounds, values, palette.text))
+            labels.append(chart.Label(rounds[-1], values[-1], "bound", palette.text))
+            size = Axis.around(np.append(values, own.regret), log=True, decades=6)
     if not few and view.frame.batch < now:
         series.insert(0, chart.Series(ends, np.full(len(ends), size.high), palette.muted, joined=False, marker="╷"))
     if not now:
