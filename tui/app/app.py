@@ -36,7 +36,7 @@ class BanditscopeApp(App[None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", priority=True)]
 
     def __init__(
-        self, scenario: Scenario, at: str | None = None, look: Look | None = None, lesson: Opening = None
+        self, scenario: Scenario, at: str | None = None, look: Look | None = None, lesson: Opening = None, page: int = 0
     ) -> None:
         super().__init__()
         look = look or Look()
@@ -44,7 +44,7 @@ class BanditscopeApp(App[None]):
             self.register_theme(_theme(palette))
         self.animation_level = "none"
         self.theme = look.palette.name
-        self.stepper = Stepper(scenario, look, at, lesson)
+        self.stepper = Stepper(scenario, look, at, lesson, page)
 
     def get_default_screen(self) -> Stepper:
         return self.stepper

@@ -6,7 +6,7 @@ from operator import itemgetter
 from ...engine.algorithms import GROUPS, WHERE_TO_START, algorithm_class
 from ...engine.common.schema import parameters_of
 from ...engine.inputs.scenario import bundled_names, load_scenario
-from ...engine.teaching.lessons.lesson import lesson_titles
+from ...engine.teaching.lessons.lesson import course
 from ..render.captions import facts
 from .console import console, print_json
 
@@ -31,7 +31,9 @@ def main(output: str) -> None:
             }
             for kind, group in algorithms
         ],
-        "lessons": [{"name": name, "title": title, "about": ""} for name, title in lesson_titles().items()],
+        "lessons": [
+            {"name": name, "title": one.title, "about": "", "lecture": one.lecture} for name, one in course().items()
+        ],
     }
     if output == "json":
         print_json(catalogue)

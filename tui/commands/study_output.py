@@ -6,9 +6,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...engine.common.files import check_outputs, write_whole
-from ...engine.common.formatting import counted
 from ...engine.inputs.scenario import Scenario
-from ..render.captions import facts
+from ..render.captions import study_title
 from ..render.plot_data import Picture
 from ..render.plot_file import check_figure, save_figure
 from ..render.study_tables import Row, as_csv, curve_records, summary_table
@@ -34,7 +33,8 @@ def check_files(figure: str | None, curves: str | None = None, inputs: Iterable[
 
 def report(scenario: Scenario, results: Results, output: str, figure: str | None, curves: str | None) -> None:
     say_what_was_read(scenario.made.report)
-    title = _title(scenario, results)
+    varied, first = results.rows[0]
+    title = study_title(scenario, first.runs, varied)
     # Files first, so that a closed pipe cannot cost them.
     if figure:
         save_figure([(title, results.pictures)], Path(figure))
@@ -46,15 +46,6 @@ def report(scenario: Scenario, results: Results, output: str, figure: str | None
         sys.stdout.buffer.write(as_csv(results.records).encode())
     else:
         _print_table(title, results)
-
-
-def _title(scenario: Scenario, results: Results) -> str:
-    varied, summary = results.rows[0]
-    fixed = facts(scenario)[:-1]
-    if varied:  # any other key may change any fact
-        fixed = [fact for fact in fixed if list(varied) == ["horizon"] and not fact.startswith("T=")]
-    seeds = f"{counted(summary.runs, 'run')} from seed {scenario.seed}"
-    return "   ".join(filter(None, (scenario.title, "  ".join(fixed), seeds)))
 
 
 def _print_table(title: str, results: Results) -> None:

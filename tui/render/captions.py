@@ -1,11 +1,12 @@
 """Short descriptions that the app and the commands share."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
 
 from ...engine.common.arrays import Floats
-from ...engine.common.formatting import listed, number, printable
+from ...engine.common.formatting import counted, listed, number, printable
 from ...engine.inputs.algorithm_choice import settings_text
 from ...engine.inputs.scenario import Scenario
 from ...engine.problem.problem import NamedArms
@@ -36,3 +37,12 @@ class Heading(NamedTuple):
     def of(cls, scenario: Scenario) -> "Heading":
         settings = tuple(printable(settings_text(choice.parameters)) for choice in scenario.algorithms)
         return cls(scenario.title, tuple(facts(scenario)), scenario.labels, settings)
+
+
+def study_title(scenario: Scenario, runs: int, varied: Collection[str] = ()) -> str:
+    """The facts that hold for all of a study's runs."""
+    fixed = facts(scenario)[:-1]
+    if varied:  # any other key may change any fact
+        fixed = [fact for fact in fixed if list(varied) == ["horizon"] and not fact.startswith("T=")]
+    seeds = f"{counted(runs, 'run')} from seed {scenario.seed}"
+    return "   ".join(filter(None, (scenario.title, "  ".join(fixed), seeds)))

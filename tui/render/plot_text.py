@@ -13,7 +13,7 @@ from .legend import LegendEntry, legend
 from .look import Look
 from .plot_data import Line, Picture
 
-ROWS = 14
+ROWS = 16
 
 
 def picture_lines(picture: Picture, width: int, height: int, look: Look, on_top: int | None = None) -> list[Text]:
@@ -56,25 +56,35 @@ def picture_lines(picture: Picture, width: int, height: int, look: Look, on_top:
     return chart.draw(width, height, (x_axis, y_axis), bands + curves, palette.muted, labels)
 
 
-def print_pictures(out: Console, pictures: Sequence[Picture], look: Look) -> None:
-    """Side by side, above one legend."""
-    width, palette = max((min(out.width, 160) - 2) // len(pictures), 20), look.palette
+def side_by_side(pictures: Sequence[Picture], look: Look, width: int, height: int) -> list[Text]:
+    """Each between its title and the name of its horizontal axis."""
+    width = max(width // len(pictures), 20)
     columns = [
         [
             Text(look.spell(f"{picture.title} (log)" if picture.log_y else picture.title), "bold"),
-            *picture_lines(picture, width - 2, ROWS, look),
-            Text(picture.x_label.center(width), palette.muted),
+            *picture_lines(picture, width - 2, height - 2, look),
+            Text(picture.x_label.center(width), look.palette.muted),
         ]
         for picture in pictures
     ]
-    for row in zip_longest(*columns, fillvalue=Text()):
-        for cell in row:
-            cell.truncate(width, pad=True)
-        out.print(Text().join(row), soft_wrap=True)
+    rows = list(zip_longest(*columns, fillvalue=Text()))
+    for cell in (cell for row in rows for cell in row):
+        cell.truncate(width, pad=True)
+    return [Text().join(row) for row in rows]
+
+
+def legend_of(picture: Picture, look: Look, width: int, most_rows: int) -> list[Text]:
     entries = [
-        LegendEntry(look.spell(f"··· {line.label}"), palette.truth)
+        LegendEntry(look.spell(f"··· {line.label}"), look.palette.truth)
         if line.slot is None
-        else LegendEntry(look.spell(f"{line.slot + 1} {line.label}"), palette.curve(line.slot))
-        for line in pictures[0].lines
+        else LegendEntry(look.spell(f"{line.slot + 1} {line.label}"), look.palette.curve(line.slot))
+        for line in picture.lines
     ]
-    out.print(Text("\n").join(legend(entries, out.width, most_rows=40)))
+    return legend(entries, width, most_rows)
+
+
+def print_pictures(out: Console, pictures: Sequence[Picture], look: Look) -> None:
+    """Side by side, above one legend."""
+    for line in side_by_side(pictures, look, min(out.width, 160) - 2, ROWS):
+        out.print(line, soft_wrap=True)
+    out.print(Text("\n").join(legend_of(pictures[0], look, out.width, most_rows=40)))

@@ -4,23 +4,31 @@ import math
 import operator
 import re
 from collections.abc import Callable
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from ...common.errors import BanditscopeError, shown, unknown
-from ...common.formatting import number
-from ...inputs.scenario import Scenario
+from ...common.formatting import counted, number
 from ...runs.frames import Frame
-from ...runs.run import Run
-from ...steps.readings import Gauge
-from ...studies.outcomes import play_seeds
-from ...studies.summary import Entrant, Summary
-from ..geometry import plane_of
+from ...studies.summary import Summary
+from ...studies.sweep import Point
+from .frame_facts import Fact, facts_of, roles_in
+from .lesson import LessonStep
+from .results import Results
 
-Fact = float | int | bool | str
 FRESH_RUNS = 200
+OVER_SEEDS: dict[str, Callable[[Summary], Any]] = {
+    "mean": lambda summary: summary.regret.mean,
+    "se": lambda summary: summary.regret.se,
+    "median": lambda summary: summary.regret.median,
+    "worst": lambda summary: summary.regrets.max(),
+    "per_log_T": lambda summary: summary.regret.mean / summary.log_horizon,
+    "mean_batches": lambda summary: summary.batches.mean,
+    "wrong_percent": lambda summary: 100 * summary.wrong_choice_rate,
+    "stop_percent": lambda summary: 100 * summary.rates.get("stop", math.nan),
+}
 COMPARISONS = {
     "<=": operator.le,
     ">=": operator.ge,
@@ -31,33 +39,21 @@ COMPARISONS = {
 }
 
 
-class Results:
-    """The runs of one scenario, each made when first asked for."""
-
-    def __init__(self, scenario: Scenario) -> None:
-        self.scenario = scenario
-        self.run: Callable[[int], Run] = cache(self._run)
-        self.summary: Callable[[int, int, int], Summary] = cache(self._summary)
-
-    def _run(self, slot: int) -> Run:
-        play = self.scenario.play(slot)
-        return play.run(play.frames())
-
-    def _summary(self, slot: int, skipped: int, runs: int) -> Summary:
-        first = self.scenario.seed + skipped
-        return Summary.of(
-            Entrant.of(self.scenario, slot), [play_seeds(self.scenario, slot, range(first, first + runs))]
-        )
-
-
 class Facts:
     """All that a lesson's step can say about its place in a run."""
 
-    def __init__(self, results: Results, at: str | int, runs: int) -> None:
+    def __init__(self, results: Results, step: LessonStep) -> None:
         self._results = results
-        self._runs = runs
+        self._step = step
+        self._runs = step.runs
         self._scenario = results.scenario
-        self.frame = results.run(0).frames[results.run(0).find(at)]
+        if not step.fills_the_screen:
+            results.run(0).find(step.at)  # a wrong place is this step's fault, whichever page meets it first
+
+    @cached_property
+    def frame(self) -> Frame:
+        run = self._results.run(0)
+        return run.frames[run.find(self._step.at)]
 
     def fill(self, template: str) -> str:
         return re.sub(r"\{([^{}]+)\}", lambda match: written(self.fact(match[1].strip())), template)
@@ -77,31 +73,49 @@ class Facts:
         try:
             return float(factor) * float(self.fact(rest.strip())) if times else float(text)
         except ValueError:
-            return text if text in self._scenario.instance.names and text not in self._here else self.fact(text)
+            return (
+                text
+                if text in self._scenario.instance.names and text not in self._of_the_step | self._here
+                else self.fact(text)
+            )
 
     def fact(self, name: str) -> Fact:
         label, slash, key = name.rpartition("/")
-        if name in self._here:
+        if name in self._of_the_step:
+            return self._of_the_step[name]
+        if slash and label not in self._scenario.labels and name in self._here:  # an arm's name may hold a slash
             return self._here[name]
+        if slash:
+            return self._of_algorithm(self._slot(label), key)
         if name == "winner":
             return self._scenario.labels[self._slot(name)]
-        if not slash:
-            raise unknown("fact", name, self._here)
-        slot = self._slot(label)
-        over_seeds: dict[str, Callable[[Summary], Any]] = {
-            "mean": lambda summary: summary.regret.mean,
-            "se": lambda summary: summary.regret.se,
-            "median": lambda summary: summary.regret.median,
-            "worst": lambda summary: summary.regrets.max(),
-            "mean_batches": lambda summary: summary.batches.mean,
-        }
-        if (statistic := key.removeprefix("fresh_")) in over_seeds:
-            seeds = (0, self._runs) if statistic == key else (self._runs, FRESH_RUNS)
-            return float(over_seeds[statistic](self._results.summary(slot, *seeds)))
-        at_the_end = self._of_frame(self._results.run(slot).frames[-1])
-        if key not in at_the_end:
-            raise unknown("fact", key, [*at_the_end, *over_seeds])
-        return at_the_end[key]
+        known = self._of_errors if name.startswith("errors.") else self._here
+        if name not in known:
+            raise unknown("fact", name, [*self._of_the_step, *known])
+        return known[name]
+
+    def _of_algorithm(self, slot: int, key: str) -> Fact:
+        statistic, at, point = key.removeprefix("fresh_").partition("@")
+        if statistic not in OVER_SEEDS:
+            at_the_end = facts_of(self._results.run(slot).frames[-1], self._scenario.instance)
+            if key not in at_the_end:
+                raise unknown("fact", key, [*at_the_end, *OVER_SEEDS])
+            return at_the_end[key]
+        if at:
+            summary = self._point(point).summaries[slot]
+        elif key.startswith("fresh_"):
+            summary = self._results.summary(slot, self._runs, FRESH_RUNS)
+        else:
+            summary = self._results.summary(slot, 0, self._runs)
+        return float(OVER_SEEDS[statistic](summary))
+
+    def _point(self, number: str) -> Point:
+        points = self._results.sweep(self._step.vary, self._runs) if self._step.vary else []
+        if not number.isdecimal() or not 1 <= int(number) <= len(points):
+            raise BanditscopeError(
+                f"There is no point @{number}; this step's `vary` has {counted(len(points), 'point')}."
+            )
+        return points[int(number) - 1]
 
     def _slot(self, label: str) -> int:
         labels = self._scenario.labels
@@ -114,44 +128,35 @@ class Facts:
         return labels.index(label)
 
     @cached_property
-    def _here(self) -> dict[str, Fact]:
-        scenario, instance = self._scenario, self._scenario.instance
-        facts = {"T": scenario.horizon, "d": instance.dimension, "K": instance.n_arms, "noise": instance.noise}
-        facts |= {"runs": self._runs, "fresh_runs": FRESH_RUNS}
+    def _of_the_step(self) -> dict[str, Fact]:
+        """Those that need no run."""
+        horizon, instance = self._scenario.horizon, self._scenario.instance
+        facts = {"T": horizon, "d": instance.dimension, "K": instance.n_arms, "noise": instance.noise}
+        facts |= {"log_T": math.log(horizon), "runs": self._runs, "fresh_runs": FRESH_RUNS}
         if instance.c_star is not None:
-            facts |= {"c_star": instance.c_star, "c_log_T": instance.c_star * math.log(scenario.horizon)}
-        return facts | self._of_frame(self.frame)
-
-    def _of_frame(self, frame: Frame) -> dict[str, Fact]:
-        names, truth = self._scenario.instance.names, frame.truth
-        assert truth  # a lesson's runs are simulated
-        facts: dict[str, Fact] = {"t": frame.t, "batches": frame.batch, "regret": truth.regret}
-        if frame.active is not None:
-            facts["active"] = int(frame.active.sum())
-        roles = {"leader": frame.leader, "rival": frame.rival, "best": int(truth.gaps.argmin())}
-        roles = {role: arm for role, arm in roles.items() if arm is not None}
-        facts |= {role: names[arm] for role, arm in roles.items()}
-        if frame.estimate and frame.leader is not None:
-            facts["ellipse_clear"] = plane_of(frame.estimate, frame.leader, frame.rival).clear
-        for reading in (*frame.gauges, *frame.scalars):
-            if not math.isnan(reading.value):
-                facts[reading.key] = reading.value
-                if isinstance(reading, Gauge):
-                    facts |= {f"{reading.key}.threshold": reading.level, f"{reading.key}.holds": reading.holds}
-                elif reading.limit:
-                    facts[f"{reading.key}.threshold"] = reading.limit.value
-        columns = {key: column.values for key, column in frame.columns.items() if column.values is not None}
-        columns |= {f"feature{place}": values for place, values in enumerate(frame.arms.T[:3], start=1)}
-        for key, values in (columns | {"pulls": frame.pulls, "true_gap": truth.gaps}).items():
-            finite = np.where(np.isfinite(values), values, np.nan)
-            if not np.isnan(finite).all():
-                facts |= {
-                    f"{key}.top": names[int(np.nanargmax(finite))],
-                    f"{key}.least": names[int(np.nanargmin(finite))],
-                }
-            arms = {name: arm for arm, name in enumerate(names)} | roles
-            facts |= {f"{key}.{name}": values.item(arm) for name, arm in arms.items()}
+            facts |= {"c_star": instance.c_star, "c_log_T": instance.c_star * math.log(horizon)}
         return facts
+
+    @cached_property
+    def _here(self) -> dict[str, Fact]:
+        return facts_of(self.frame, self._scenario.instance)
+
+    @cached_property
+    def _of_errors(self) -> dict[str, Fact]:
+        facts: dict[str, Fact] = {}
+        for kind, z in self._results.errors(self._runs)._asdict().items():
+            values = {"mean": z.mean(), "sd": z.std(), "beyond_2": 100 * (np.abs(z) > 2).mean()}
+            facts |= {f"errors.{kind}.{name}": float(value) for name, value in values.items()}
+        return facts
+
+    def number_key(self, name: str) -> str:
+        """For the name of a number on screen, the key that a click on it gives: arms go by their place there."""
+        column, _, arm = name.partition(".")
+        arms = {name: place for place, name in enumerate(self._scenario.instance.names)} | roles_in(self.frame)
+        if not (column == "features" and arm in arms):
+            self.fact(name)  # refuses a name that is not known
+        on_screen = column if column == "true_gap" else column.removeprefix("true_")
+        return f"{on_screen}.{arms[arm]}" if arm in arms else name
 
 
 def written(fact: Fact) -> str:

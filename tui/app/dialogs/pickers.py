@@ -11,7 +11,7 @@ from ....engine.common.errors import BanditscopeError
 from ....engine.common.files import read_bundled
 from ....engine.common.formatting import listed, printable
 from ....engine.inputs.scenario import Scenario, bundled_names
-from ....engine.teaching.lessons.lesson import lesson_titles
+from ....engine.teaching.lessons.lesson import course
 from ...render.captions import facts
 from ..state.session import ScenarioView
 from .picker import Entry, Picker
@@ -57,7 +57,10 @@ def scenario_picker(view: ScenarioView, open_by_name: Callable[[str], None], wha
 
 
 def lesson_picker(view: ScenarioView, begin: Callable[[str], None]) -> Picker:
-    entries = [Entry(name, f"{place}. {title}") for place, (name, title) in enumerate(lesson_titles().items(), start=1)]
+    entries = [
+        Entry(name, f"{place}. {lesson.title}", group=lesson.lecture)
+        for place, (name, lesson) in enumerate(course().items(), start=1)
+    ]
     return Picker(view.look, "Lessons", entries, "Choose one, or type the path of a lesson file", begin)
 
 

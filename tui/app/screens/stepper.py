@@ -13,12 +13,13 @@ from ....engine.common.formatting import printable
 from ....engine.inputs.scenario import AP_UCB_DEMO, E4_DEMO, Scenario
 from ....engine.teaching.explain import explanations
 from ....engine.teaching.lessons.lesson import Lesson, load_lesson
-from ...arguments.to_command import command_for
+from ...arguments.to_command import command_for, quoted
 from ...arguments.to_flags import with_flags
 from ...arguments.to_scenario import scenario_typed
 from ...render.look import DARK, LIGHT, Look
 from ...render.panels.hints import HintList
 from ...render.panels.sentence import Notice
+from ...render.view import Focus
 from ..dialogs.dialog import Dialog
 from ..dialogs.explain import Explain
 from ..dialogs.help import Help
@@ -36,6 +37,7 @@ from ..widgets.tutor import Tutor
 from .compare import Compare
 from .page import Page
 from .play_yourself import PlayYourself
+from .side_by_side import SideBySide
 
 BACKWARDS = ("previous_batch", "previous_step", "start")
 SMALLEST_FOR_ONE_PANEL = (40, 12)
@@ -52,7 +54,7 @@ class Stepper(Page):
         *(Binding(str(slot + 1), f"focus_slot({slot})") for slot in range(9)),
     ]
 
-    def __init__(self, scenario: Scenario, look: Look, at: str | None, lesson: Opening) -> None:
+    def __init__(self, scenario: Scenario, look: Look, at: str | None, lesson: Opening, page: int) -> None:
         super().__init__()
         self.header = Header()
         self.timeline = Timeline()
@@ -62,7 +64,7 @@ class Stepper(Page):
         self.hints = Hints()
         self.session = Session(self, scenario, look, self._show, self.report)
         self.player = Player(self, self.session, lambda note: setattr(self.timeline, "note", note))
-        self._at, self._lesson = at, lesson
+        self._at, self._lesson, self._page = at, lesson, page
         self._what_if: Scenario | None = None  # the last that was made, which `o` offers again
         self._parked: dict[bool, tuple[Scenario, int, moves.Move]] = {}  # where p left each kind of instance
 
@@ -78,7 +80,7 @@ class Stepper(Page):
         self.session.open(self.view.scenario, move=moves.to_place(self._at) if self._at else moves.start)
         self.tell(self.view.scenario.made.report)
         if isinstance(self._lesson, Lesson):
-            self.tutor.begin(self._lesson)
+            self.tutor.begin(self._lesson, self._page)
         elif self._lesson:
             self.call_later(self.action_pick_lesson)
 
@@ -97,8 +99,15 @@ class Stepper(Page):
             self.board.show(view)
         hints = self.tutor.hints if self.tutor.lesson else [(key.shown, key.hint) for key in KEYS if key.hint]
         self.hints.view = HintList(hints, view.look, always=2)
-        roomy = self.app.size.height >= ROWS_FOR_LESSON_AND_SENTENCE
-        self.sentence.display = roomy or not self.tutor.lesson or bool(self.sentence.notice)
+        self.header.display = self.timeline.display = self.board.display = not self.tutor.fills_the_screen
+        self.sentence.display = bool(self.sentence.notice) or self._has_room_for_the_sentence
+
+    @property
+    def _has_room_for_the_sentence(self) -> bool:
+        step = self.tutor.step
+        if step is None:
+            return True
+        return not (step.show or step.fills_the_screen) and self.app.size.height >= ROWS_FOR_LESSON_AND_SENTENCE
 
     def tell(self, text: str, is_problem: bool = False) -> None:
         """In place of the step's sentence, until the next key."""
@@ -216,6 +225,12 @@ class Stepper(Page):
 
         self.attempt(lambda: self.app.push_screen(Compare(self.view, step_through)))
 
+    def action_side_by_side(self) -> None:
+        if len(self.view.scenario.algorithms) < 2:
+            self.report("Side by side needs two algorithms. Press a to add one.")
+        else:
+            self.attempt(lambda: self.app.push_screen(SideBySide(self.view)))
+
     def action_play_yourself(self) -> None:
         if self.view.scenario.instance.changing:
             self.report("Playing it yourself needs a fixed set of arms. Press p for a scenario with one.")
@@ -246,15 +261,21 @@ class Stepper(Page):
             self.tutor.begin(load_lesson(name))
 
     def on_tutor_turned(self) -> None:
-        self.board.lit = ""
-        if lesson := self.tutor.lesson:
-            step, scenario = lesson.steps[self.tutor.place], lesson.scenarios[self.tutor.place]
-            self.board.light(step.panel)
-            self.tutor.show_page()
-            self.session.update(show_truth=step.truth, log_time=step.log_time)
-            self.attempt(lambda: self.session.visit(scenario, moves.to_place(str(step.at))))
-        elif self.tutor.paused:
-            self.tell("The lesson is paused. Press enter to go on with it, or L for another.")
+        lesson, step, page = self.tutor.lesson, self.tutor.step, self.tutor.page
+        self.player.pause()
+        self.tell(
+            ""
+            if lesson or not self.tutor.paused
+            else "The lesson is paused. Press enter to go on with it, or L for another."
+        )
+        if lesson and step and page and page.staged:
+            focus = Focus(step.panel, page.lit_number, tuple(step.show), tuple(step.columns), step.c_star)
+            self.board.follow_lesson(step.panel)
+            self.session.adopt(
+                lesson.scenarios[page.place], page.staged, show_truth=step.truth, log_time=step.log_time, focus=focus
+            )
+        elif not lesson:
+            self.session.update(focus=Focus())
         self._show()
 
     def on_tutor_page_shown(self) -> None:
@@ -296,6 +317,9 @@ class Stepper(Page):
     def action_geometry(self) -> None:
         self.board.swap_plot()
 
+    def action_why(self) -> None:
+        self.board.toggle_why()
+
     def action_zoom(self, onward: bool) -> None:
         self.board.zoom(onward)
         self.smallest = SMALLEST_FOR_ONE_PANEL if self.board.zoomed else Page.smallest
@@ -317,7 +341,10 @@ class Stepper(Page):
         await self._ask(Save(self.view, self.tell))
 
     def action_copy_command(self) -> None:
-        command = command_for(self.view.scenario, self.view.slot, self.view.index)
+        if lesson := self.tutor.lesson:
+            command = f"banditscope lesson {quoted(lesson.name)} --page {self.tutor.place + 1}"
+        else:
+            command = command_for(self.view.scenario, self.view.slot, self.view.index)
         self.app.copy_to_clipboard(command)
         self.tell(f"Offered to the clipboard, which not every terminal allows: {command}")
 

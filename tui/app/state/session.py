@@ -16,6 +16,7 @@ from ....engine.problem.ledger import Curve
 from ....engine.runs.frames import Frame
 from ....engine.runs.play import unplayed_run
 from ....engine.runs.run import Run
+from ....engine.teaching.lessons.pages import Staged
 from ...background import jobs
 from ...background.feeds import ChildFeed, SlicedFeed
 from ...background.messages import Failed, LowerBoundSolved, Progress, RunFinished, RunStarted, Update
@@ -98,7 +99,7 @@ class Session:
         # Curves outlive a change of focus, except those of files, which may have been edited.
         kept = {s: c for s, c in old.curves.items() if scenario is old.scenario and not scenario.algorithms[s].is_file}
         self._fallback = old if len(old.run.frames) > 1 else None
-        self.view = replace(fresh, curves=kept, c_star=None)
+        self.view = replace(fresh, curves=kept, c_star=None, why_c_star=None)
         others = [other for other in range(len(scenario.algorithms)) if other != slot and other not in kept]
         self._waiting = [slot, jobs.LOWER_BOUND, *others]
         self._moves = deque([move])
@@ -117,12 +118,13 @@ class Session:
                 feed.start(partial(jobs.record, scenario, slots, slot))
         self._settle()
 
-    def visit(self, scenario: Scenario, move: moves.Move) -> None:
-        """Go to a place in a scenario's first algorithm, without redoing the run if it is the one on screen."""
-        if scenario is self.view.scenario and not self.view.slot:
-            self.move(move, at_once=True)
-        else:
-            self.open(scenario, 0, move)
+    def adopt(self, scenario: Scenario, staged: Staged, **changes: Any) -> None:
+        """Show a run that was made elsewhere, for a lesson's page."""
+        self._drop_work()
+        self._moves.clear()
+        run = {"slot": 0, "run": staged.run, "index": staged.frame, "curves": staged.curves, "ghost": None}
+        bound = {"c_star": staged.c_star, "why_c_star": staged.why_c_star}
+        self.update(scenario=scenario, heading=Heading.of(scenario), **run, **bound, **changes)
 
     def move(self, move: moves.Move, at_once: bool = False) -> None:
         """Moves wait their turn, so none is lost while frames arrive. One made `at_once` drops those waiting."""
@@ -137,10 +139,13 @@ class Session:
 
     def stop(self) -> None:
         """Keep the frames so far, and compute no more."""
+        self._drop_work()
+        self._settle()
+
+    def _drop_work(self) -> None:
         for feed in (self._light, self._heavy, self._users):
             feed.stop()
         self._waiting = []
-        self._settle()
 
     def close(self) -> None:
         for feed in (self._light, self._heavy, self._users):
@@ -161,8 +166,8 @@ class Session:
                 case RunFinished(slot, curve):
                     view = replace(view, curves={**view.curves, slot: curve})
                     self._stop_waiting_for(slot)
-                case LowerBoundSolved(c_star):
-                    view = replace(view, c_star=c_star)
+                case LowerBoundSolved(c_star, why):
+                    view = replace(view, c_star=c_star, why_c_star=why)
                     self._stop_waiting_for(jobs.LOWER_BOUND)
                 case Failed():
                     failures.append(update)
@@ -187,7 +192,9 @@ class Session:
             self.stop()
         if nothing_to_show and self._fallback:
             shown = self.view
-            self.view = replace(self._fallback, look=shown.look, show_truth=shown.show_truth, log_time=shown.log_time)
+            self.view = replace(
+                self._fallback, look=shown.look, show_truth=shown.show_truth, log_time=shown.log_time, focus=shown.focus
+            )
         self._failed(failure.message)
 
     def _settle(self) -> None:

@@ -22,7 +22,7 @@ class Comparison:
 
     summaries: list[Summary]
     pictures: list[Picture]
-    selected: int
+    selected: int | None
     look: Look
 
 
@@ -65,8 +65,8 @@ def draw_standings(view: Comparison, width: int, height: int) -> list[Text]:
     extremes = np.array([value for s in view.summaries for value in (s.regrets.min(), s.regrets.max())])
     axis = Axis.around(extremes, log=view.pictures[0].log_y, decades=6)
 
-    lines = [Text(f"  {'':<{name_width}}{header}  {_ruler(axis, room)}", palette.muted)]
-    top = max(view.selected - (height - 2), 0)
+    lines = [Text(f"  {'':<{name_width}}{header}  {ruler(axis, room)}", palette.muted)]
+    top = max((view.selected or 0) - (height - 2), 0)
     for slot, summary in list(enumerate(view.summaries))[top:]:
         colour, chosen = palette.curve(slot), slot == view.selected
         mark, name = ("▶ " if chosen else "  ", palette.accent), (set_cell_size(names[slot], name_width), colour)
@@ -80,7 +80,7 @@ def _cells(axis: Axis, values: list[float], room: int) -> list[int]:
     return np.rint(np.clip(axis.place(np.array(values)), 0, 1) * (room - 1)).astype(int).tolist()
 
 
-def _ruler(axis: Axis, room: int) -> str:
+def ruler(axis: Axis, room: int) -> str:
     line, ticks = "", axis.ticks(room // 6)
     for value, cell in zip(ticks, _cells(axis, ticks, room), strict=True):
         label = tick_label(value)

@@ -1,24 +1,38 @@
-"""The lesson bar: a page's words, its question, and the verdict on the last guess."""
+"""A lesson's page: its words, its question and the reply. It is a bar below the run, or fills the screen."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from rich.text import Text
 
-from ....engine.common.formatting import printable
-from ....engine.teaching.lessons.pages import LessonPage, Question
+from ....engine.common.formatting import counted, printable
+from ....engine.teaching.lessons.pages import LessonPage, Paragraph, Question
 from ..lines import Caption, wrapped
 from ..look import Look
+from . import lesson_study
+
+TEXT_WIDTH = 76  # of a page of text. Longer lines are hard to read.
+LEAST_STUDY_ROWS = 8
+SHOWN = -1  # in place of a guess, where the answer was simply asked for
+
+
+class Score(NamedTuple):
+    """Only the first guess at a question counts."""
+
+    right: int
+    guessed: int
+    questions: int
 
 
 class LessonView(NamedTuple):
-    """What the lesson bar is drawn from."""
+    """What a page is drawn from."""
 
     look: Look
     title: str
     page: LessonPage | None  # None while it is being worked out, or if that failed
-    last_question: Question | None = None  # asked on the page before, and answered on this one
-    guess: str | None = None
+    fills_the_screen: bool = False
+    guess: int | None = None
+    score: Score | None = None  # on the last page
+    setting: str = ""  # the instance behind a study
     problem: str = ""
     seconds_waited: float = 0.0
 
@@ -28,30 +42,98 @@ def caption(view: LessonView) -> Caption:
 
 
 def draw(view: LessonView, width: int, height: int) -> list[Text]:
-    return [line for text in _paragraphs(view) for line in wrapped(text, width)]
-
-
-def _paragraphs(view: LessonView) -> Iterator[Text]:
-    page, palette, spell = view.page, view.look.palette, view.look.spell
+    """All its lines, which may be more than `height`."""
+    page, palette = view.page, view.look.palette
     if page is None:
-        waiting = f"Running this step's experiment… {view.seconds_waited:.1f} s"
-        yield Text(f"✗ {view.problem}", palette.fails) if view.problem else Text(waiting, palette.muted)
-        return
-    yield Text.assemble(_verdict(view), spell(page.text))
-    for claim in page.false_claims:
-        yield Text(f"✗ Not so in this run: {printable(claim)}", palette.fails)
+        waiting = f"Running this step's experiment… {view.seconds_waited:.1f} s" if view.seconds_waited > 0.3 else ""
+        return wrapped(
+            Text(f"✗ {view.problem}", palette.fails) if view.problem else Text(waiting, palette.muted), width
+        )
+    if not view.fills_the_screen:
+        return _joined(_blocks(view, page, width), spaced=False)
+    if page.study is None:
+        return _page_of_text(view, page, width, height)
+    # The picture must not move when a reply takes the place of the choices.
+    picture_rows = max(height - rows(view._replace(fills_the_screen=False), width) - 1, LEAST_STUDY_ROWS)
+    picture = lesson_study.draw(page.study, view.setting, view.look, width, picture_rows)
+    return [*picture, Text(), *_joined(_blocks(view, page, width), spaced=False)]
+
+
+def rows(view: LessonView, width: int) -> int:
+    """Enough for any reply, so that the panels above hold still."""
+    question = view.page and view.page.question
+    guesses = [None, *range(len(question.choices))] if question else [None]
+    return max(len(draw(view._replace(guess=guess), width, 0)) for guess in guesses)
+
+
+def _page_of_text(view: LessonView, page: LessonPage, width: int, height: int) -> list[Text]:
+    column = min(width, TEXT_WIDTH)
+    needed = len(_joined(_blocks(view._replace(guess=None), page, column), spaced=True))
+    lines = _joined(_blocks(view, page, column), spaced=needed <= height)
+    margin = Text(" " * ((width - column) // 2))
+    return [Text()] * (max(height - needed, 0) // 3) + [margin + line for line in lines]
+
+
+def _joined(blocks: list[list[Text]], spaced: bool) -> list[Text]:
+    space = [Text()] if spaced else []
+    return [line for block in blocks for line in space + block][len(space) :]
+
+
+def _blocks(view: LessonView, page: LessonPage, width: int) -> list[list[Text]]:
+    palette, spell = view.look.palette, view.look.spell
+    blocks = [wrapped(Text(_score_in_words(view.score), f"bold {palette.holds}"), width)] if view.score else []
+    if page.heading:
+        blocks.append(wrapped(Text(spell(page.heading), f"bold {palette.accent}"), width))
+    blocks += [_paragraph(paragraph, view.look, width) for paragraph in page.paragraphs]
+    blocks += [wrapped(Text(f"✗ Not so in this run: {printable(c)}", palette.fails), width) for c in page.false_claims]
     if question := page.question:
-        yield Text(spell(question.text), f"bold {palette.accent}")
-        choices = (spell(f"[{digit}] {choice}") for digit, choice in enumerate(question.choices, start=1))
-        yield Text("  ").join(Text(choice, f"on {palette.surface}") for choice in choices)
+        asked = wrapped(Text(spell(question.text), f"bold {palette.accent}"), width)
+        after = (
+            _choices(question, view.look, width)
+            if view.guess is None
+            else _reply(question, view.guess, view.look, width)
+        )
+        blocks.append(asked + after)
+    return blocks
 
 
-def _verdict(view: LessonView) -> Text:
-    if view.last_question is None:
-        return Text()
-    answer, palette = view.look.spell(view.last_question.answer), view.look.palette
-    if view.guess is None:
-        return Text(f"→ The answer: {answer}. ", "bold")
-    if view.guess == view.last_question.answer:
-        return Text(f"✓ You had it: {answer}. ", f"bold {palette.holds}")
-    return Text(f"✗ The answer: {answer}. ", f"bold {palette.fails}")
+def _paragraph(paragraph: Paragraph, look: Look, width: int) -> list[Text]:
+    if not paragraph.is_formula:
+        return wrapped(Text(look.spell(paragraph.text)), width)
+    lines = (Text(f"    {look.spell(line)}", f"bold {look.palette.curve(0)}") for line in paragraph.text.splitlines())
+    return [part for line in lines for part in wrapped(line, width)]
+
+
+def _choices(question: Question, look: Look, width: int) -> list[Text]:
+    """In one line if they fit, and otherwise in one each."""
+    choices = [
+        Text.assemble(
+            (f"[{place + 1}]", f"bold {look.palette.accent}"), f" {look.spell(choice)}", meta={"choice": place}
+        )
+        for place, choice in enumerate(question.choices)
+    ]
+    together = Text("   ").join(choices)
+    return [together] if together.cell_len <= width else [line for choice in choices for line in wrapped(choice, width)]
+
+
+def _reply(question: Question, guess: int, look: Look, width: int) -> list[Text]:
+    palette, spell = look.palette, look.spell
+    answer = spell(question.answer).rstrip(".")
+    if guess == question.right:
+        text = Text.assemble((f"✓ You had it: {answer}. ", f"bold {palette.holds}"), spell(question.replies[guess]))
+    elif guess == SHOWN:
+        text = Text.assemble((f"The answer: {answer}. ", "bold"), spell(question.replies[question.right]))
+    else:
+        reply = f"{spell(question.replies[guess])} ".lstrip()
+        text = Text.assemble(
+            ("✗ ", f"bold {palette.fails}"), reply, (f"The answer: {answer}.", f"bold {palette.fails}")
+        )
+    return wrapped(text, width)
+
+
+def _score_in_words(score: Score) -> str:
+    if not score.guessed:
+        return "That is the end of this lesson."
+    skipped = score.questions - score.guessed
+    words = f"Your score: {score.right} of {counted(score.questions, 'question')} right at the first try"
+    return f"{words}, and {skipped} skipped." if skipped else f"{words}."
