@@ -20,7 +20,7 @@ RELEASED = sorted(ROOT.glob("tests/released/*/docs/*.md"))  # the examples of ea
 BLOCK = re.compile(r"^```(sh|python|toml|csv)\n(.*?)^```", re.M | re.S)
 
 
-def check_opening(theme, ascii_only, scenario, at=None, lesson=None):
+def check_opening(theme, ascii_only, scenario, at=None, lesson=None, page=0):
     play = scenario.play(0)
     assert play.run(play.frames()).find(at or "end") > 0
 
