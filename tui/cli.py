@@ -51,6 +51,12 @@ def cli() -> None:
 @click.option("--at", metavar="FRAME", help="Where the app opens: a frame's number, a step's key, or end.")
 @click.option("--replay", is_flag=True, help="Print the steps; no terminal is needed.")
 @format_option("text", "jsonl")
+@click.option(
+    "--figure", metavar="FILE", help="Write the frame at --at as a .png, .svg or .pdf, and do not open the app."
+)
+@click.option(
+    "--panel", type=click.Choice(["geometry", "weights", "tests"]), help="What --figure shows. Default: geometry."
+)
 @look_options
 def open_(**options: Any) -> int:
     """Step through a scenario. The word `open` may be left out."""
@@ -110,6 +116,7 @@ def reproduce(**options: Any) -> int:
 
 @cli.command()
 @click.argument("name", required=False)
+@click.option("--page", type=int, metavar="N", help="The page to open at.")
 @click.option("--replay", is_flag=True, help="Print it, and check each claim. With no NAME, all lessons.")
 @look_options
 def lesson(**options: Any) -> int:
@@ -119,8 +126,9 @@ def lesson(**options: Any) -> int:
 
 @cli.command()
 @click.argument("file", metavar="FILE.toml|FILE.py")
+@click.option("--lesson", "kind", flag_value="lesson", help="Write a lesson, and not a scenario.")
 def new(**options: Any) -> int:
-    """Write a scenario or an algorithm to start from."""
+    """Write a scenario, a lesson or an algorithm to start from."""
     return _run("new", options)
 
 

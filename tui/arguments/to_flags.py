@@ -3,7 +3,7 @@
 import re
 
 _SETTING = re.compile(r"`(\w+)(?:=([^`]+))?`")
-_OWN_OPTIONS = ("theta", "outcome", "features", "names", "decimal", "delimiter", "skip_rows")
+_OWN_OPTIONS = ("theta", "outcome", "features", "names", "decimal", "delimiter", "skip_rows", "at")
 
 
 def with_flags(message: str) -> str:

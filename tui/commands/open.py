@@ -3,20 +3,37 @@
 import os
 import signal
 import sys
+from pathlib import Path
 from typing import Any
 
 from ...engine.common.errors import BanditscopeError
-from ...engine.inputs.scenario import E4_DEMO
+from ...engine.common.formatting import printable
+from ...engine.inputs.scenario import E4_DEMO, Scenario
 from ..arguments.to_scenario import scenario_from
 from ..render.look import DARK, LIGHT, Look
 from .console import printed_look
 
 
 def main(
-    scenario: str | None, at: str | None, replay: bool, output: str, theme: str, ascii_only: bool, **options: Any
+    scenario: str | None,
+    at: str | None,
+    replay: bool,
+    output: str,
+    figure: str | None,
+    panel: str | None,
+    theme: str,
+    ascii_only: bool,
+    **options: Any,
 ) -> None:
     # In the app a user's file is first run in a child process, where it cannot hang the screen.
-    chosen = scenario_from(scenario or E4_DEMO, **options).check(run_files=replay)
+    chosen = scenario_from(scenario or E4_DEMO, **options).check(run_files=replay or figure is not None)
+    if figure is not None:
+        if replay:
+            raise BanditscopeError("--figure draws one frame, and --replay prints them all. Give one of the two.")
+        _write_figure(chosen, at or "end", panel or "geometry", figure)
+        return
+    if panel:
+        raise BanditscopeError("--panel says what --figure shows. Add --figure FILE.")
     if replay:
         if at is not None:
             raise BanditscopeError("--at says where the app opens; --replay prints every frame.")
@@ -34,6 +51,21 @@ def main(
     start_app(theme, ascii_only, scenario=chosen, at=at)
 
 
+def _write_figure(scenario: Scenario, at: str, panel: str, figure: str) -> None:
+    from ...engine.teaching.reasons import why_c_star
+    from ..render.captions import Heading
+    from ..render.frame_file import save_frame
+    from ..render.view import View
+    from .replay import recorded
+    from .study_output import check_files
+
+    check_files(figure, inputs=scenario.files)
+    run = recorded(scenario, 0)
+    why = why_c_star(scenario.instance) if panel == "weights" else None
+    save_frame(View(Heading.of(scenario), 0, run, run.find(at), why_c_star=why), panel, Path(figure))
+    print(f"Wrote {printable(figure)}.")
+
+
 def start_app(theme: str, ascii_only: bool, **opening: Any) -> None:
     if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
         raise BanditscopeError("The app needs a terminal. Add --replay to print the steps instead.")
@@ -45,9 +77,19 @@ def start_app(theme: str, ascii_only: bool, **opening: Any) -> None:
     plain = ascii_only or printed_look().ascii
     app = BanditscopeApp(look=Look(LIGHT if theme == "light" else DARK, plain), **opening)
     # The app must end by itself, to leave the alternate screen and stop its children.
+    received = []
+
+    def end(number: int, _: object) -> None:
+        received.append(128 + number)
+        app.end_soon(received[0])
+
     for name in ("SIGTERM", "SIGHUP"):
         if number := getattr(signal, name, None):
-            signal.signal(number, lambda number, _: app.end_soon(128 + number))
-    app.run()
+            signal.signal(number, end)
+    try:
+        app.run()
+    finally:
+        if received:  # if the terminal has gone, Textual's input thread may never end, and would spin for ever
+            os._exit(received[0])
     if app.return_code:
         sys.exit(app.return_code)

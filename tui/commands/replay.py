@@ -15,7 +15,7 @@ from .console import console, print_json, printed_look, progress, say_what_was_r
 
 def print_replay(scenario: Scenario, output: str, ascii_only: bool) -> None:
     say_what_was_read(scenario.made.report)
-    runs = [_recorded(scenario, slot) for slot in range(len(scenario.algorithms))]
+    runs = [recorded(scenario, slot) for slot in range(len(scenario.algorithms))]
     if output == "jsonl":
         print_json_lines(runs)
         return
@@ -24,7 +24,7 @@ def print_replay(scenario: Scenario, output: str, ascii_only: bool) -> None:
     print_text(Heading.of(scenario), runs, scenario.instance.c_star, printed_look())
 
 
-def _recorded(scenario: Scenario, slot: int) -> Run:
+def recorded(scenario: Scenario, slot: int) -> Run:
     # What a user's algorithm prints must not land among the results.
     with progress(scenario.labels[slot]) as report, contextlib.redirect_stdout(sys.stderr):
         play, frames = scenario.play(slot), []

@@ -1,8 +1,9 @@
-"""A study's pictures as a PNG, SVG or PDF for a slide. The only importer of matplotlib."""
+"""Figures as PNG, SVG or PDF files for a slide, and a study's pictures in one. The only importer of matplotlib."""
 
+import contextlib
 import io
 import warnings
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -23,6 +24,7 @@ STYLE: Any = {
     "text.parse_math": False,  # a label is a user's text, dollar signs and all
     "svg.fonttype": "none",
 }
+SLIDE_WIDTH = 13.33  # inches
 DASHES = ("-", "--", "-.", (0, (5, 1, 1, 1, 1, 1)), (0, (9, 2)))
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#333333", "#56b4e9")
 
@@ -37,14 +39,24 @@ def check_figure(path: Path) -> None:
         raise BanditscopeError("--figure needs matplotlib: pip install matplotlib, or install the `figures` extra.")
 
 
-def save_figure(rows: Rows, path: Path) -> None:
-    """Each row has a title and its pictures."""
+@contextlib.contextmanager
+def figure_file(path: Path, height: float) -> Generator[Any]:
+    """A matplotlib figure to draw on, which is then written whole."""
     import matplotlib
     from matplotlib.figure import Figure
 
     with matplotlib.rc_context(STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph|Data has no positive")
-        figure = Figure(figsize=(13.33, 6 * len(rows)), layout="constrained")
+        figure = Figure(figsize=(SLIDE_WIDTH, height), layout="constrained")
+        yield figure
+        data = io.BytesIO()
+        figure.savefig(data, format=path.suffix[1:].lower(), dpi=150)
+    write_whole(path, data.getvalue())
+
+
+def save_figure(rows: Rows, path: Path) -> None:
+    """Each row has a title and its pictures."""
+    with figure_file(path, height=6 * len(rows)) as figure:
         for part, (title, pictures) in zip(figure.subfigures(len(rows), squeeze=False).flat, rows, strict=True):
             part.suptitle(title, x=0.01, ha="left", fontweight="bold")
             panels = part.subplots(1, len(pictures), squeeze=False)[0]
@@ -52,9 +64,6 @@ def save_figure(rows: Rows, path: Path) -> None:
             labels = [line.label for line in pictures[0].lines]
             columns = max(min(len(labels), 100 // (max(map(len, labels)) + 6)), 1)
             part.legend(handles[0], labels, loc="outside lower center", ncols=columns, frameon=False)
-        data = io.BytesIO()
-        figure.savefig(data, format=path.suffix[1:].lower(), dpi=150)
-    write_whole(path, data.getvalue())
 
 
 def _draw(axes: Any, picture: Picture) -> list[Any]:

@@ -103,3 +103,21 @@ def test_sigterm_to_the_app_restores_the_terminal_and_leaves_no_child():
         wait_for(lambda: has_shown(b"\x1b[?1049l") and app.poll() is not None)
     assert (app.returncode, termios.tcgetattr(theirs)) == (143, settings)
     wait_for(lambda: children and all(map(is_gone, children)))
+
+
+def test_an_app_whose_terminal_is_closed_ends():
+    import pty
+
+    ours, theirs = pty.openpty()
+    environment = {**os.environ, "TERM": "xterm", "COLUMNS": "100", "LINES": "30"}
+    app = subprocess.Popen(COMMAND, stdin=theirs, stdout=theirs, stderr=theirs, env=environment)
+    try:
+        seen = b""
+        while b"quit" not in seen:
+            seen += os.read(ours, 1 << 16)
+        os.close(ours)
+        app.send_signal(signal.SIGHUP)
+        assert app.wait(60) == 129
+    finally:
+        app.kill()
+        os.close(theirs)
