@@ -20,6 +20,9 @@ import numpy as np
 from command_times import COMMAND
 from report import Row
 
+from banditscope.engine.teaching.lessons.lesson import lesson_files, load_lesson
+from banditscope.engine.teaching.lessons.pages import pages
+
 KEYS = {
     "→": "\x1b[C",
     "←": "\x1b[D",
@@ -91,7 +94,7 @@ def opened(arguments: str = "", **environment: str) -> Generator[Terminal]:
 
 def first_frame(arguments: str = "", **environment: str) -> float:
     with opened(arguments, **environment) as terminal:
-        return terminal.read_until("true gap", "Regret", "No pulls yet") - terminal.started
+        return terminal.read_until("true gap", "Regret", "Geometry") - terminal.started
 
 
 def starts() -> Iterator[Row]:
@@ -104,11 +107,11 @@ def starts() -> Iterator[Row]:
         yield Row("first frame with none of our caches", first_frame(NUMBA_CACHE_DIR=empty), "s", 1)
         for when in ("compiling", "cached"):
             with opened(NUMBA_CACHE_DIR=empty) as terminal:
-                terminal.read_until("No pulls yet")
+                terminal.read_until("Regret")
                 terminal.press("p", "Chu")
                 yield Row(f"`p`, then AP-UCB's first phase ({when})", terminal.press("→", "independent") / 1e3, "s")
     with opened() as terminal:
-        terminal.read_until("No pulls yet")
+        terminal.read_until("Regret")
         for key in "→→→e⎋w↑⎋g2⇲":
             terminal.press(key)
         yield Row("memory after a tour of E⁴", terminal.megabytes, "MB", 200)
@@ -136,7 +139,9 @@ def keys() -> Iterator[Row]:
         ("within explain", "", "→→e", "↓↓↓↓↑↑↑↑" * 4, 50),
         ("within a picker", "", "a", "↓↓↓↓↑↑↑↑" * 4, 50),
         ("what-if on E⁴ at d = 5", "optimism-d5-eps0.2", "⇲w", "↓↓↓↑↑↑" * 5, 100),
-        ("a lesson", "lesson design", "", "→→→→→→←←←←←←" * 3, 50),
+        ("stepping side by side", "", "v3", ("→" * 12 + "←↓↑⇲⇱") * 3, 50),
+        ("stepping side by side on `chu`", "chu", "v", ("→" * 12 + "←↓↑⇲⇱") * 3, 50),
+        ("a lesson", "lesson design", "", ("→" * 9 + "←" * 6) * 3, 50),
         ("the compare screen", "", "c", "↓↓↑↑ssll" * 4, 50),
         ("play it yourself", "", "m", "d↓→→⏎e↑←⏎cn" * 4, 50),
     ):
@@ -155,3 +160,25 @@ def keys() -> Iterator[Row]:
             time.sleep(0.05)
             times.append(terminal.press("↓" if len(times) < 17 else "↑", f"Round {step}:"))
         yield _percentile("stepping while 1e8 rounds compute", times)
+
+
+def lessons() -> Iterator[Row]:
+    """From the key to the page's first words, for a reader who spends one second on a page."""
+    openings, turns = {}, {}
+    for name in lesson_files():
+        played = list(pages(load_lesson(name)))
+        with opened() as terminal:
+            terminal.read_until("quit")
+            for key in f"L{name}":
+                terminal.press(key)
+            for page in played:
+                mark = " ".join(page.paragraphs[0].text.split()[:4])
+                (turns if page.place else openings)[f"{name} {page.place + 1}"] = terminal.press("⏎", mark) / 1e3
+                if page.question:
+                    terminal.press("1")
+                terminal.read_until_quiet()
+                time.sleep(0.5)
+    for work, seconds in (("a lesson's first page", openings), ("a later page", turns)):
+        slowest = max(seconds, key=seconds.get)
+        note = f"the slowest of {len(seconds)}, {slowest}; median {statistics.median(seconds.values()):.2f} s"
+        yield Row(work, seconds[slowest], "s", 1, note=note)

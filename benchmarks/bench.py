@@ -23,6 +23,7 @@ def main(chosen: list[str]) -> None:
         "commands": ("Commands", command_times.commands),
         "start": ("Starting the app", app_times.starts),
         "keys": ("Key to paint, 95th percentile", app_times.keys),
+        "lessons": ("Lessons", app_times.lessons),
     }
     rows = [row for name in chosen or sections for row in print_section(sections[name][0], sections[name][1]())]
     targets = [row for row in rows if row.target is not None]

@@ -8,6 +8,7 @@ from PIL import Image, ImageDraw, ImageFont
 from rich.cells import cell_len
 
 from banditscope.engine import load_scenario
+from banditscope.engine.inputs.scenario import E4_DEMO
 from banditscope.tui.app.app import BanditscopeApp
 
 FOLDER = Path(__file__).parent / "pictures"
@@ -58,7 +59,7 @@ def picture(app: BanditscopeApp) -> Image.Image:
 
 async def main() -> None:
     FOLDER.mkdir(exist_ok=True)
-    app, frames = BanditscopeApp(load_scenario("optimism-d2-eps0.2")), []
+    app, frames = BanditscopeApp(load_scenario(E4_DEMO)), []
     async with app.run_test(size=(COLUMNS, ROWS)) as pilot:
         for keys, _, name in SCRIPT:
             await pilot.press(*keys.split())
