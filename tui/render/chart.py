@@ -35,7 +35,7 @@ class Label(NamedTuple):
     y: float
     text: str
     style: str
-    centred: bool = False  # otherwise it starts at the point
+    shift: int = 0  # in cells, from starting at the point
 
 
 def draw(
@@ -96,7 +96,7 @@ def draw(
         place = np.array([axis.place(np.array(value)) for axis, value in zip(axes, label[:2], strict=True)])
         if np.isfinite(place).all():
             x, y = np.clip(place, 0, 1).tolist()
-            column = round(x * (columns - 1)) - (len(label.text) // 2 if label.centred else 0)
+            column = round(x * (columns - 1)) + label.shift
             column, row = max(min(column, columns - len(label.text)), 0), round(y * (rows - 1))
             # Labels that would cover each other stand side by side.
             cells = range(-1, len(label.text) + 1)

@@ -84,6 +84,12 @@ def test_each_region_is_named_after_the_arm_that_is_best_there_from_step_0_on():
     assert after.earlier_ellipse == pytest.approx(before.ellipse)
 
 
+def test_the_picture_of_the_features_names_each_arm():
+    assert all(
+        f"● {name}" in text_of(PANELS["features"], views(load_scenario(DEMO), "e4")[0]) for name in ("e1", "e2", "near")
+    )
+
+
 def test_a_hidden_truth_shapes_no_picture():
     pictures = []
     for theta in ([1, 0], [-5, 40]):

@@ -36,7 +36,7 @@ def draw(view: View, width: int, height: int) -> list[Text]:
     for name, point in zip(view.names, zip(x.tolist(), y.tolist(), strict=True), strict=True):
         names.setdefault(point, []).append(name[:10])
     labels = [
-        chart.Label(*point, f"  {here[0]}" + (f" +{len(here) - 1}" if here[1:] else ""), "bold")
+        chart.Label(*point, here[0] + (f" +{len(here) - 1}" if here[1:] else ""), "bold", shift=2)
         for point, here in names.items()
     ]
     marks = chart.Series(x, y, palette.text, False, "●")

@@ -37,7 +37,9 @@ def draw(view: View, width: int, height: int) -> list[Text]:
     if picture.ellipse is not None:
         series.append(_dots(picture.ellipse, palette.holds if picture.is_clear else palette.fails))
     labels = [
-        chart.Label(point.item(0), point.item(1), f"{name[:10]} best", f"bold {palette.curve(0)}", centred=True)
+        chart.Label(
+            point.item(0), point.item(1), words := f"{name[:10]} best", f"bold {palette.curve(0)}", -(len(words) // 2)
+        )
         for name, point in picture.regions
     ]
     marks = ((picture.truth, "◆", palette.truth), (picture.estimate, "+", f"bold {palette.accent}"))

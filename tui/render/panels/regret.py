@@ -39,9 +39,9 @@ def _bounds(view: View) -> list[tuple[int, Scalar]]:
 
 def _bound_line(view: View, bound: Scalar, regret: float, width: int) -> Text:
     palette, spell = view.look.palette, view.look.spell
-    line = Text.assemble(
-        (f"{bound.quantity.symbol}: ", palette.muted), (spell(f"≤ {number(bound.value)}"), points_at(bound.key, "none"))
-    )
+    name, value = Text(f"{bound.quantity.symbol}:", palette.muted), spell(f"≤ {number(bound.value)}")
+    name.truncate(width - len(value) - 1, overflow="ellipsis")
+    line = Text.assemble(name, " ", (value, points_at(bound.key, "none")))
     ratio = f", {number(bound.value / regret)} times the regret" if regret else ""
     return line.append(ratio if line.cell_len + len(ratio) <= width else "", palette.muted)
 
