@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple, Protocol
+from typing import Annotated, Any, Literal, NamedTuple
 
 import numpy as np
 from msgspec import Meta
@@ -18,12 +18,8 @@ from ..problem.checks import checked_arms, checked_names, checked_numbers
 from ..problem.contexts import ContextArray, RandomUnitVectors
 from ..problem.finite_contexts import FiniteContexts
 from ..problem.instance import Instance
-
-
-class InstanceSource(Protocol):
-    """Gives the instance of a seed."""
-
-    def at(self, seed: int) -> Instance: ...
+from ..problem.streams import Purpose, random_stream
+from .world import InstanceSource, World
 
 
 class Made(NamedTuple):
@@ -33,16 +29,24 @@ class Made(NamedTuple):
     details: str = ""  # for the header, beside d and K
     report: str = ""  # what was read from a file
     has_theta: bool = True  # without it, only a design can be made
+    is_redrawn: bool = False  # whether each seed has a c* of its own
 
 
 @dataclass(frozen=True, kw_only=True)
-class Kind:
+class Kind(World):
     """The fields of an [instance] table. To add a kind, subclass this and add a line to `KINDS`."""
 
     noise: float = parameter(1.0, "The standard deviation of a reward.")
 
     def make(self, folder: Path) -> Made:
+        """As in the papers' world."""
         raise NotImplementedError
+
+    def made_in_its_world(self, folder: Path) -> Made:
+        made = self.make(folder)
+        details = "  ".join(filter(None, (made.details, *self.departures)))
+        has_theta, is_redrawn = made.has_theta or self.means is not None, made.is_redrawn or self.misfit > 0
+        return Made(self.around(made.source), details, made.report, has_theta, is_redrawn)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,11 +72,14 @@ class Fixed(FixedKind):
     """Arms and θ, written out."""
 
     arms: list[list[float]]
-    theta: list[float]
+    theta: list[float] | None = None
     names: list[str] | None = None
 
     def make(self, folder: Path) -> Made:
-        return Made(self.instance(self.arms, self.theta, self.names))
+        if self.theta is None and self.means is None:
+            raise BanditscopeError("The instance field theta is missing. Give it, or the arms' means.")
+        theta = np.zeros(checked_arms(self.arms).shape[1]) if self.theta is None else self.theta
+        return Made(self.instance(self.arms, theta, self.names))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -117,17 +124,29 @@ class Random(FixedKind):
     K: Count = parameter(5, "The number of arms.", shapes_the_instance=True)
     d: Count = parameter(3, "The dimension.", shapes_the_instance=True)
     draw: Annotated[int, Meta(ge=0)] = parameter(
-        0, "Picks the arms, which do not change with the seed.", shapes_the_instance=True
+        0, "Picks the arms, unless they are redrawn.", shapes_the_instance=True
     )
-    theta: list[float] | None = parameter(None, "Unset: e1.")
+    theta: list[float] | Literal["random"] | None = parameter(
+        None, "`random`: a unit vector, drawn with the arms. Unset: e1."
+    )
+    redraw: bool = parameter(False, "Whether each seed draws the arms anew.")
 
     def make(self, folder: Path) -> Made:
         limits.check_shape(self.K, self.d, "K and d")
-        others = np.random.default_rng(self.draw).random((self.K - 1, self.d))
+        if self.redraw:
+            return Made(self, "redrawn", is_redrawn=True)
+        return Made(self._drawn_by(np.random.default_rng(self.draw)))
+
+    def at(self, seed: int) -> Instance:
+        return self._drawn_by(random_stream(seed, str(self.draw), Purpose.ARMS))
+
+    def _drawn_by(self, rng: np.random.Generator) -> Instance:
+        arms = np.concatenate((np.eye(1, self.d), rng.random((self.K - 1, self.d))))
         names = ["e1", *(f"x{arm}" for arm in range(1, self.K))]
-        return Made(
-            self.instance(np.concatenate((np.eye(1, self.d), others)), _or_first_axis(self.theta, self.d), names)
-        )
+        if self.theta == "random":
+            direction = rng.standard_normal(self.d)
+            return self.instance(arms, direction / np.linalg.norm(direction), names)
+        return self.instance(arms, _or_first_axis(self.theta, self.d), names)
 
 
 @dataclass(frozen=True, kw_only=True)

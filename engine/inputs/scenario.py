@@ -11,7 +11,7 @@ from typing import Any
 from ..common import limits
 from ..common.errors import BanditscopeError, shown, unknown
 from ..common.files import BUNDLED, about_file, read_bundled, read_toml
-from ..common.formatting import printable
+from ..common.formatting import number, printable
 from ..common.schema import Count, build, whole_number
 from ..problem.instance import Instance
 from ..runs.play import Simulation, check_suits
@@ -59,6 +59,15 @@ class Scenario:
         return self.made.source.at(self.seed)
 
     @property
+    def name(self) -> str:
+        return printable(self.origin) or "instance"
+
+    @property
+    def shared_c_star(self) -> float | None:
+        """c*, if every seed has the same one."""
+        return None if self.made.is_redrawn else self.instance.c_star
+
+    @property
     def kind(self) -> type[Kind]:
         return _kind_of(self.fields)
 
@@ -91,6 +100,17 @@ class Scenario:
     def algorithms_led_by(self, slot: int) -> tuple[Choice, ...]:
         """With this one first, which is where the app opens."""
         return (self.algorithms[slot], *self.algorithms[:slot], *self.algorithms[slot + 1 :])
+
+    def __repr__(self) -> str:
+        return f"<Scenario {'  '.join([self.title, *self.facts]).strip()}: {', '.join(self.labels)}>"
+
+    @property
+    def facts(self) -> list[str]:
+        """Its sizes and settings, a word or two each. The seed comes last."""
+        instance = self.instance
+        noise = "" if instance.noise == 1 or instance.reward_kind == "bernoulli" else f"σ={number(instance.noise)}"
+        sizes = (f"d={instance.dimension}", f"K={instance.n_arms:,}", self.made.details, noise)
+        return [*filter(None, sizes), f"T={number(self.horizon)}", f"seed {self.seed}"]
 
     def play(self, slot: int) -> Simulation:
         return Simulation(*self.algorithms[slot].build(), self.instance, self.horizon, self.seed)
@@ -190,6 +210,11 @@ def load_scenario(origin: str | Path, fields: Mapping[str, Any] | None = None) -
         return _from_document(document, origin, path, fields or {})
 
 
+def scenario_beside(name: str, folder: Path) -> Scenario:
+    """As another file names it: bundled, or by a path from that file's folder."""
+    return load_scenario(name if name in bundled_names() or "." not in name else folder / name)
+
+
 def check_format(document: dict[str, Any], latest: int = FORMAT) -> dict[str, Any]:
     """Before any other check, since a later format may have keys that this version does not know."""
     if document.get("format", 1) not in range(1, latest + 1):
@@ -219,7 +244,7 @@ def _kind_of(table: Mapping[str, Any]) -> type[Kind]:
 
 def _make(table: Mapping[str, Any], folder: Path) -> Made:
     values = {key: value for key, value in table.items() if key != "kind"}
-    made = build(_kind_of(table), values, "instance field").make(folder)
+    made = build(_kind_of(table), values, "instance field").made_in_its_world(folder)
     made.source.at(0)  # a source that waits for its seed must fail now if it is going to
     return made
 

@@ -7,12 +7,12 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ..common.arrays import Floats, Mask, frozen, squared_norms
+from ..common.arrays import Floats, Ints, Mask, frozen, squared_norms
 from ..optimize.conditioning import span_basis, split_space, unit_rows
 from ..optimize.cover import cover_of_differences
 from ..optimize.design import Design, optimal_design
 from ..optimize.whitening import Whitening, whitening_of
-from .contexts import Contexts
+from .contexts import Contexts, rotated
 
 REMEMBERED_SUBSETS = 64
 Value = TypeVar("Value")
@@ -33,6 +33,12 @@ class ArmSet(Contexts):
         if stop - start == 1:  # by far the most common, and broadcasting is slow to set up
             return self.features[None]
         return np.broadcast_to(self.features, (stop - start, *self.shape))
+
+    def extremes(self, theta: Floats) -> Floats:
+        return self.features[None]
+
+    def turned(self, order: Ints, rotation: Floats) -> Contexts:
+        return ArmSet(rotated(self.features[order], rotation))
 
     @cached_property
     def basis(self) -> Floats:

@@ -59,3 +59,10 @@ def checked_names(names: Sequence[str] | None, count: int) -> tuple[str, ...]:
     # A sentence must be able to say which arm it means, so repeated names get the arm's number.
     uses = Counter(cleaned)
     return tuple(name if uses[name] == 1 else f"{name} #{arm}" for arm, name in enumerate(cleaned))
+
+
+def checked_size(key: str, value: Any, what: str) -> float:
+    size = float(checked_numbers(key, value, axes=(0,)))
+    if size < 0:
+        raise BanditscopeError(f"{key} is {what} and cannot be negative; got {value}.")
+    return size

@@ -28,6 +28,14 @@ class Contexts:
         """Which set each round shows, from 0, where the arms come in known sets. Fixed arms are one set."""
         return np.zeros(stop - start, np.int64)
 
+    def extremes(self, theta: Floats) -> Floats:
+        """Rounds, as in `block`, among which each arm has its least and its largest ⟨x, θ⟩."""
+        raise NotImplementedError
+
+    def turned(self, order: Ints, rotation: Floats) -> "Contexts":
+        """With the arms in this order, and their features rotated."""
+        raise NotImplementedError
+
     @cached_property
     def whitening(self) -> Whitening:
         """To coordinates that depend on no unit."""
@@ -47,8 +55,15 @@ class ContextArray(Contexts):
         self._contexts = frozen(np.tile(contexts, (2**16 // contexts.size + 1, 1, 1)) if repeats else contexts)
         self.shape = (contexts.shape[1], contexts.shape[2])
         self.longest = float(np.sqrt(squared_norms(contexts).max()))
+        self._period, self._repeats = len(contexts), repeats
         if not repeats:
             self.rounds = len(contexts)
+
+    def extremes(self, theta: Floats) -> Floats:
+        return self._contexts[: self._period]
+
+    def turned(self, order: Ints, rotation: Floats) -> Contexts:
+        return ContextArray(rotated(self._contexts[: self._period, order], rotation), self._repeats)
 
     def block(self, start: int, stop: int) -> Floats:
         period = len(self._contexts)
@@ -85,10 +100,22 @@ class RandomUnitVectors(Contexts):
         offset = first * self._page_length
         return _joined(pages)[start - offset : stop - offset]
 
+    def extremes(self, theta: Floats) -> Floats:
+        direction = theta / (np.linalg.norm(theta) or 1.0)
+        return np.broadcast_to(np.array([[direction], [-direction]]), (2, *self.shape))
+
+    def turned(self, order: Ints, rotation: Floats) -> Contexts:
+        return self  # they have neither an order nor a direction
+
     @cached_property
     def whitening(self) -> Whitening:
         """The unit sphere is in standard coordinates already."""
         return Whitening(np.eye(self.shape[1]), np.eye(self.shape[1]))
+
+
+def rotated(arms: Floats, rotation: Floats) -> Floats:
+    """Not by `@`, which may round two copies of an arm differently."""
+    return np.einsum("...i,ij->...j", arms, rotation)
 
 
 def _joined(pieces: list[Floats]) -> Floats:

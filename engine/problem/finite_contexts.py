@@ -7,7 +7,7 @@ import numpy as np
 from ..common.arrays import Floats, Ints
 from ..optimize.whitening import Whitening
 from .arm_set import ArmSet
-from .contexts import Contexts
+from .contexts import Contexts, rotated
 
 PAGE = 4096  # rounds drawn at a time
 
@@ -21,7 +21,7 @@ class FiniteContexts(Contexts):
         self.shape = (self.sets.shape[1], self.sets.shape[2])
         self.longest = stacked.longest
         self._borders = tuple(np.cumsum(chances)[:-1].tolist())
-        self._seed = seed
+        self._chances, self._seed = chances, seed
 
     def set_numbers(self, start: int, stop: int) -> Ints:
         first, last = start // PAGE, max(stop - 1, start) // PAGE
@@ -32,6 +32,13 @@ class FiniteContexts(Contexts):
         arms = self.sets[self.set_numbers(start, stop)]
         arms.flags.writeable = False
         return arms
+
+    def extremes(self, theta: Floats) -> Floats:
+        return self.sets
+
+    def turned(self, order: Ints, rotation: Floats) -> Contexts:
+        stacked = rotated(self.sets[:, order], rotation).reshape(self.stacked.shape)
+        return FiniteContexts(ArmSet(stacked), self._chances, self._seed)
 
     @cached_property
     def whitening(self) -> Whitening:

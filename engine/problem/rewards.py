@@ -1,26 +1,23 @@
-"""Reward models: what an arm pays on average, and how one pull, or the sum of many, scatters around that."""
+"""Reward models: how one pull, or the sum of many, scatters around an arm's mean."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, Literal, Protocol
 
 import numpy as np
 
 from ..common.arrays import Floats
-from ..optimize.conditioning import true_gaps
+
+OUTLIER_CHANCE = 0.02
+OUTLIER_FACTOR = 10
 
 
 class RewardModel(Protocol):
-    """All that the simulator needs to know about rewards."""
+    """All that the simulator needs to know about chance in rewards."""
 
     @property
-    def theta(self) -> Floats: ...
-
-    def means(self, arms: Floats) -> Floats:
-        """The mean reward of each row."""
-        ...
-
-    def gaps(self, arms: Floats) -> Floats:
-        """How much less than the best row each row pays. A tie is exactly 0."""
+    def noise(self) -> float:
+        """The σ that algorithms are told, unless the instance says otherwise."""
         ...
 
     def sum_of(self, pulls: Any, means: Any, rng: np.random.Generator) -> Any:
@@ -32,44 +29,65 @@ class RewardModel(Protocol):
         ...
 
     @staticmethod
-    def mean_of(theta: Floats, x: Floats) -> float:
-        """One of `means`, for the compiled loop. A separate pass over the contexts would slow that by a fifth."""
-        ...
-
-    @staticmethod
     def pay(mean: Any, draw: Any) -> Any:
         """A round's reward. Plain arithmetic, since it runs on arrays and also inside the compiled loop."""
         ...
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class GaussianRewards:
-    """A pull of x pays ⟨x, θ⟩ + σ·z, where z is standard normal."""
+    """A pull pays its mean + σ·z, where z is standard normal."""
 
-    theta: Floats
     noise: float
-
-    def means(self, arms: Floats) -> Floats:
-        return arms @ self.theta
-
-    def gaps(self, arms: Floats) -> Floats:
-        return true_gaps(arms, self.theta)
 
     def sum_of(self, pulls: Any, means: Any, rng: np.random.Generator) -> Any:
         # A sum of n normal rewards is normal, with n times the mean and n times the variance.
         z = rng.standard_normal(len(pulls) if isinstance(pulls, np.ndarray) else None)
-        return pulls * means + self.noise * pulls**0.5 * z
+        return pulls * means + self.noise * self._variance_of(pulls, rng) ** 0.5 * z
+
+    def _variance_of(self, pulls: Any, rng: np.random.Generator) -> Any:
+        """In units of σ²."""
+        return pulls
 
     def draws(self, rounds: int, rng: np.random.Generator) -> Floats:
         return self.noise * rng.standard_normal(rounds)
 
     @staticmethod
-    def mean_of(theta: Floats, x: Floats) -> float:
-        mean = 0.0
-        for i in range(len(x)):
-            mean += x[i] * theta[i]
-        return mean
+    def pay(mean: Any, draw: Any) -> Any:
+        return mean + draw
+
+
+class RewardsWithOutliers(GaussianRewards):
+    """As Gaussian, but one pull in 50 has 10 times the noise. Algorithms are told only the usual σ."""
+
+    def _variance_of(self, pulls: Any, rng: np.random.Generator) -> Any:
+        # Once it is drawn how many pulls are outliers, the sum is normal again.
+        outliers = rng.binomial(pulls, OUTLIER_CHANCE)
+        return pulls - outliers + OUTLIER_FACTOR**2 * outliers
+
+    def draws(self, rounds: int, rng: np.random.Generator) -> Floats:
+        return super().draws(rounds, rng) * np.where(rng.random(rounds) < OUTLIER_CHANCE, OUTLIER_FACTOR, 1)
+
+
+class BernoulliRewards:
+    """A pull pays 1 with a chance equal to its mean, and otherwise 0."""
+
+    noise = 0.5  # whatever the mean, such a reward has tails no heavier than a normal's with this σ
+
+    def sum_of(self, pulls: Any, means: Any, rng: np.random.Generator) -> Any:
+        return 1.0 * rng.binomial(pulls, np.clip(means, 0, 1))  # clipped only for rounding
+
+    def draws(self, rounds: int, rng: np.random.Generator) -> Floats:
+        return rng.random(rounds)
 
     @staticmethod
     def pay(mean: Any, draw: Any) -> Any:
-        return mean + draw
+        return 1.0 * (draw < mean)
+
+
+RewardKind = Literal["gaussian", "outliers", "bernoulli"]
+REWARD_MODELS: dict[str, Callable[[float], RewardModel]] = {  # each from the instance's noise
+    "gaussian": GaussianRewards,
+    "outliers": RewardsWithOutliers,
+    "bernoulli": lambda noise: BernoulliRewards(),
+}

@@ -24,6 +24,7 @@ class Block(NamedTuple):
     arms: Floats
     sets: Ints  # which known set each round shows
     theta: Floats
+    offsets: Floats  # of each arm's mean from ⟨x, θ⟩
     means: Floats  # of the round being played
     draws: Floats  # with the chosen arm's mean, a draw gives the reward
     luck: Floats  # a uniform draw a round, for the algorithm
@@ -83,7 +84,8 @@ class RoundFeed:
             changing=bandit.changing,
             arms=bandit.look_ahead(length if bandit.changing else 1),
             sets=bandit.problem.contexts.set_numbers(bandit.t, bandit.t + (length if bandit.changing else 1)),
-            theta=self.model.theta,
+            theta=self._simulator.instance.theta,
+            offsets=self._simulator.instance.truth.offsets.copy(),
             means=self._simulator.instance.means.copy(),
             draws=self._simulator.draws(length),
             luck=self._luck.random(length),

@@ -1,7 +1,5 @@
 """The simulator: a source of rewards that knows the truth, and so can also count the regret."""
 
-import math
-
 import numpy as np
 
 from ..common.arrays import Floats, Ints
@@ -30,21 +28,19 @@ class Simulator:
     def pay_sequence(self, arms: Ints) -> Floats:
         contexts, draws = self.instance.contexts, self.draws(len(arms))
         rewards = np.empty(len(arms))
-        count, dimension = contexts.shape
         for start in range(0, len(arms), contexts.block_length):
             part = slice(start, start + contexts.block_length)
             chosen, t = arms[part], self.ledger.t
-            means = self.model.means(contexts.block(t, t + len(chosen)).reshape(-1, dimension))
-            by_arm = means.reshape(-1, count).T.copy()  # a maximum down long columns is far quicker than along rows
+            means = self.instance.truth.of(contexts.block(t, t + len(chosen)))
+            by_arm = means.T.copy()  # a maximum down long columns is far quicker than along rows
             earned = by_arm[chosen, np.arange(len(chosen))]
             rewards[part] = self.model.pay(earned, draws[part])
             running_regret = (by_arm.max(axis=0) - earned).cumsum()
-            self.ledger.record_rounds(np.bincount(chosen, minlength=count), running_regret, 0 if start else 1)
+            self.ledger.record_rounds(np.bincount(chosen, minlength=len(by_arm)), running_regret, 0 if start else 1)
         return rewards
 
     def standard_norm_bound(self) -> float:
-        """The exact length: more than a real experimenter would know."""
-        return math.hypot(*(self.instance.theta @ self.instance.contexts.whitening.of_theta).tolist())
+        return self.instance.standard_norm_bound()
 
     def draws(self, rounds: int) -> Floats:
         return self.model.draws(rounds, self._rng)

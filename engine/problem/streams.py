@@ -12,6 +12,9 @@ class Purpose(IntEnum):
     REWARDS = 0
     ALGORITHM = 1
     LUCK_OF_A_ROUND = 2
+    MISFIT = 3
+    SHUFFLE = 4
+    ARMS = 5
 
 
 def random_stream(seed: int, name: str, purpose: Purpose) -> np.random.Generator:

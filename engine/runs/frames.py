@@ -8,6 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 from ..common.arrays import Floats, Ints, Mask
+from ..common.formatting import number
 from ..problem.ledger import Curve
 from ..steps import quantities
 from ..steps.estimate import Estimate
@@ -23,7 +24,7 @@ class Truth:
 
     regret: float
     gaps: Floats
-    theta: Floats
+    theta: Floats | None  # None where no θ gives the true means
     path: tuple[tuple[int, float, int], ...]  # (t, regret, batches) since the frame before
 
 
@@ -45,6 +46,10 @@ class Frame:
     fresh: frozenset[str]  # the readings that this step set, and "pulls" if it pulled
     dropped: tuple[int, ...]  # the arms that left the active set in this stage
     truth: Truth | None  # None where the rewards are not simulated
+
+    def __repr__(self) -> str:
+        regret = f", regret {number(self.truth.regret)}" if self.truth else ""
+        return f"<Frame {self.index}, {self.key}: t = {number(self.t)}, batch {self.batch}{regret}. {self.say}>"
 
     def _all(self, kind: type[Kind]) -> list[Kind]:
         return [reading for reading in self.readings.values() if isinstance(reading, kind)]

@@ -131,10 +131,10 @@ class Recorder:
         if ledger is None:
             return None
         instance = ledger.instance
-        gaps = frozen(instance.rewards.gaps(arms)) if instance.changing else instance.gaps
+        gaps = frozen(instance.truth.gaps_of(arms)) if instance.changing else instance.gaps
         path = (*ledger.knots[self._knots_used :], ledger.now)
         self._knots_used = len(ledger.knots)
-        return Truth(ledger.regret, gaps, instance.theta, path)
+        return Truth(ledger.regret, gaps, instance.theta if instance.truth.is_linear else None, path)
 
 
 def _kept(reading: Reading, n_arms: int) -> Reading:

@@ -9,7 +9,7 @@ import numpy as np
 from ..algorithms.about import About
 from ..common.arrays import Floats, Ints
 from ..common.errors import BanditscopeError, unknown
-from ..common.formatting import number
+from ..common.formatting import counted, number
 from ..problem.ledger import Curve
 from ..problem.problem import Problem
 from ..steps.readings import Gauge, Scalar
@@ -27,6 +27,12 @@ class Run:
     seed: int
     frames: tuple[Frame, ...]
     settings: Mapping[str, object] = field(default_factory=dict)
+
+    def __repr__(self) -> str:
+        last = self.frames[-1] if self.frames else None
+        regret = f", regret {number(last.truth.regret)}" if last and last.truth else ""
+        played = f"{counted(last.t, 'round')} in {counted(last.batch, 'batch')}{regret}; " if last else ""
+        return f"<Run of {self.label}, seed {self.seed}: {played}{counted(len(self.frames), 'frame')}>"
 
     def __iter__(self) -> Iterator[Frame]:
         return iter(self.frames)

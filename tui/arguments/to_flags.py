@@ -3,7 +3,18 @@
 import re
 
 _SETTING = re.compile(r"`(\w+)(?:=([^`]+))?`")
-_OWN_OPTIONS = ("theta", "outcome", "features", "names", "decimal", "delimiter", "skip_rows", "at")
+_OWN_OPTIONS = (
+    "theta",
+    "outcome",
+    "features",
+    "names",
+    "decimal",
+    "delimiter",
+    "skip_rows",
+    "at",
+    "workers",
+    "scheduler",
+)
 
 
 def with_flags(message: str) -> str:
@@ -19,6 +30,6 @@ def _as_typed(setting: re.Match[str]) -> str:
         return "--header" if value == "true" else "--no-header"
     if name == "algorithm" and value:
         return f"-a {value}"
-    if name == "noise" and value:
-        return f"--set noise={value}"
+    if name in ("noise", "misfit") and value:
+        return f"--set {name}={value}"
     return setting[0]

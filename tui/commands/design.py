@@ -27,7 +27,7 @@ MOST_ROWS = 40
 class _Answer:
     instance: Instance
     design: Design
-    allocation: Allocation | None  # None without a theta
+    allocation: Allocation | None  # None without a theta, or outside the papers' world
     trials: tuple[Ints, float] | None  # whole counts, and their D-efficiency
 
 
@@ -45,9 +45,8 @@ def main(scenario: str, solver: Solver, trials: str | None, output: str, **optio
         design = optimal_design(arms, solver)
         counts = None if size is None else whole_trials(arms, design.weights, size)
         advance(0.5)
-        allocation = (
-            optimal_allocation(arms, instance.stacked_gaps, instance.noise, solver) if loaded.made.has_theta else None
-        )
+        has_c_star = loaded.made.has_theta and instance.is_as_in_the_papers
+        allocation = optimal_allocation(arms, instance.stacked_gaps, instance.noise, solver) if has_c_star else None
     say_what_was_read(loaded.made.report)
     (_print_json if output == "json" else _print_text)(_Answer(instance, design, allocation, counts))
 
@@ -106,7 +105,9 @@ def _print_text(answer: _Answer) -> None:
     )
     if answer.trials:
         out.print(f"The whole trials have a D-efficiency of {answer.trials[1]:.1%}.")
-    if not allocation:
+    if not instance.is_as_in_the_papers:
+        out.print("There is no c* here, since that needs linear means and Gaussian noise.")
+    elif not allocation:
         out.print("For the allocation w and c*, give --theta or --outcome.")
     else:
         out.print(

@@ -46,7 +46,7 @@ def axis_names(view: View, plane: Plane) -> tuple[str, str]:
 
 def map_of(view: View) -> Map:
     frame, fit, plane = view.frame, view.frame.estimate, plane_in(view)
-    truth = view.truth.theta @ plane.axes if view.truth else None
+    truth = view.truth.theta @ plane.axes if view.truth and view.truth.theta is not None else None
     if fit is None or frame.leader is None:
         reach = np.full(2, 1.3 * float(np.abs(truth).max()) or 1.0) if truth is not None else np.ones(2)
         axes = (

@@ -14,13 +14,12 @@ from ...common.arrays import Floats
 from ...estimation.prior import Prior
 from ...problem.bandit import Bandit
 from ...problem.ledger import sample_times
-from ...problem.rewards import RewardModel
 from ...problem.round_feed import Block, Loop, RoundFeed
 from ...steps.readings import Chosen, Phase
 from ...steps.step import Step
 from .compiler import compiled, kernel
 from .ridge_kernels import RunningFit, absorb, absorb_fixed, rate_arms
-from .vectors import largest
+from .vectors import dot, largest
 
 PAUSE = -1  # `choose` returns this in place of an arm when it needs Python, to call a solver
 ROUNDS_SHOWN_SINGLY = 20
@@ -42,9 +41,9 @@ class Round(NamedTuple):
 def _loop(
     choose: Callable[[Any, Round], int],
     learn: Callable[[Any, Round, int, float], None],
-    model: type[RewardModel],
+    pay: Callable[[float, float], float],
 ) -> Loop:
-    mean_of, pay = kernel(model.mean_of), kernel(model.pay)
+    kernel(pay)
 
     def advance(state: Any, block: Block, first: int, stop: int) -> int:
         means, regret = block.means, 0.0
@@ -59,7 +58,7 @@ def _loop(
                 return i
             if block.changing:
                 for other in range(len(means)):
-                    means[other] = mean_of(block.theta, now.arms[other])
+                    means[other] = dot(now.arms[other], block.theta) + block.offsets[other]
                 best = largest(means)
             reward = pay(means[arm], block.draws[i])
             learn(state, now, arm, reward)
@@ -72,7 +71,7 @@ def _loop(
         return stop
 
     # The name of its files in numba's cache: two processes must not write two loops to one.
-    advance.__qualname__ = f"{choose.__module__.rpartition('.')[2]}.{model.__name__}"
+    advance.__qualname__ = f"{choose.__module__.rpartition('.')[2]}.{pay.__qualname__}"
     return compiled(advance)
 
 
@@ -87,7 +86,7 @@ def play_rounds(
 ) -> Iterator[Step]:
     """`describe` gets the state as it was before a round, with that round's arms and choice."""
     feed = RoundFeed(bandit, normals)
-    loop = _loop(choose, learn, type(feed.model))
+    loop = _loop(choose, learn, feed.model.pay)
     for stop in _checkpoints(bandit):
         while bandit.t < stop:
             last_round = bandit.t == stop - 1

@@ -6,7 +6,7 @@ import pytest
 from helpers import DEMO, driving
 
 from banditscope.engine import load_scenario, run
-from banditscope.engine.problem.rewards import GaussianRewards
+from banditscope.engine.problem.means import Means
 from banditscope.tui.arguments.to_scenario import scenario_from
 from banditscope.tui.cli import cli as commands
 
@@ -75,7 +75,7 @@ async def test_a_students_file_goes_in_the_command_and_never_in_the_saved_file(c
 
 @pytest.mark.parametrize("algorithm", ["e4", "rs-oful:radius=oful"])
 async def test_with_the_truth_hidden_two_thetas_with_the_same_rewards_draw_the_same_screens(monkeypatch, algorithm):
-    monkeypatch.setattr(GaussianRewards, "means", lambda self, arms: np.array([1, 0, 0.8]))
+    monkeypatch.setattr(Means, "of", lambda self, arms: np.array([1, 0, 0.8]))
     hidden, revealed = [], []
     for theta in ([1, 0], [0, 1]):
         async with driving(load_scenario(DEMO, {"theta": theta}).changed(algorithms=[algorithm])) as app:
@@ -165,6 +165,21 @@ async def test_zoom_themes_ascii_and_the_svg(folder):
         for key in ("g", "e", "escape", "w", "escape", "question_mark", "escape", "m"):
             await app.press(key)
             assert app.text.isascii(), key
+
+
+async def test_the_what_if_strip_reaches_other_worlds_and_saves_them(folder):
+    async with driving() as app:
+        await app.press("w", *["left"] * 9, "up")
+        assert ("outliers" in app.text, "c*" in app.text) == (True, False)
+        await app.press("up", "right", "up", *["right"] * 3, "up", "escape", "s", "enter")
+        regret = app.view.frame.truth.regret
+    saved = load_scenario("what-if-1.toml")
+    assert {key: saved.fields[key] for key in ("rewards", "misfit", "shuffle")} == {
+        "rewards": "bernoulli",
+        "misfit": 0.1,
+        "shuffle": True,
+    }
+    assert run(saved).regret[-1] == regret
 
 
 async def test_a_stray_key_does_not_cost_a_what_if():

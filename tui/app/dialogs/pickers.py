@@ -12,7 +12,6 @@ from ....engine.common.files import read_bundled
 from ....engine.common.formatting import listed, printable
 from ....engine.inputs.scenario import Scenario, bundled_names
 from ....engine.teaching.lessons.lesson import course
-from ...render.captions import facts
 from ..state.session import ScenarioView
 from .picker import Entry, Picker
 
@@ -51,7 +50,7 @@ def scenario_picker(view: ScenarioView, open_by_name: Callable[[str], None], wha
     files = sorted(path.name for pattern in ("*.toml", "*.csv") for path in islice(Path().glob(pattern), MOST_FILES))
     entries = [*_bundled_entries(), *(Entry(name, "in this folder") for name in files if name != "pyproject.toml")]
     if what_if:
-        entries.insert(0, Entry(LAST_WHAT_IF, printable("  ".join([what_if.title, *facts(what_if)]))))
+        entries.insert(0, Entry(LAST_WHAT_IF, printable("  ".join([what_if.title, *what_if.facts]))))
     prompt = "Type to narrow the list, or type a path: arms.csv --theta 1,0"
     return Picker(view.look, "Open a scenario", entries, prompt, open_by_name, view.scenario.origin)
 

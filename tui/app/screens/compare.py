@@ -12,15 +12,14 @@ from textual.containers import Horizontal
 from textual.widgets import Static
 
 from ....engine.common.formatting import printable
+from ....engine.studies.report.pictures import curve_pictures
 from ....engine.studies.summary import Summary
 from ...background import jobs
 from ...background.feeds import ChildFeed
 from ...background.messages import Failed, StudySoFar, Update
-from ...render.captions import facts
 from ...render.lines import spread
 from ...render.panels.comparison import Comparison, curves_caption, draw_curves, draw_standings, standings_caption
 from ...render.panels.hints import HintList
-from ...render.plot_data import curve_pictures
 from ..state.session import ScenarioView
 from ..widgets.bars import Hints
 from ..widgets.lines import Lines
@@ -104,7 +103,8 @@ class Compare(Page):
 
     def _show(self) -> None:
         view = self._opened_on
-        pictures = curve_pictures(self.summaries, view.c_star, self._statistic) if self.summaries else []
+        c_star = None if view.scenario.made.is_redrawn else view.c_star
+        pictures = curve_pictures(self.summaries, c_star, self._statistic) if self.summaries else []
         if pictures and self._rescaled:
             pictures[0] = pictures[0]._replace(log_y=not pictures[0].log_y)
         shown = Comparison(self.summaries, pictures, self._slot, view.look)
@@ -118,7 +118,7 @@ class Compare(Page):
         working = f"{share:.0%} of the runs, {time.monotonic() - self._started:.0f} s"
         state = Text(working if self.busy else "done" if share == 1 else "stopped", look.palette.accent)
         left = Text.assemble(
-            (scenario.title, "bold"), (look.spell("  " + "  ".join(facts(scenario)[:-1])), look.palette.muted)
+            (scenario.title, "bold"), (look.spell("  " + "  ".join(scenario.facts[:-1])), look.palette.muted)
         )
         line = (
             Text(self._problem, f"bold {look.palette.fails}")

@@ -15,6 +15,7 @@ from .session import ScenarioView
 
 LADDER = (1, 1.5, 2, 3, 5, 7)
 MOST_ARMS = 12
+WORLD_KNOBS = ("rewards", "misfit", "assumed_noise", "norm_bound", "redraw", "shuffle")
 
 
 class Knob(NamedTuple):
@@ -77,10 +78,20 @@ def knobs(view: ScenarioView) -> list[Knob]:
         if one.shapes_the_instance and isinstance(one.default, number_type) and (view.show_truth or not one.is_truth)
     ]
     horizon = Knob("horizon", scenario.horizon, "T, the number of rounds.", lambda new: scenario.changed(horizon=new))
-    found[1:1] = [horizon, field("noise", instance.noise, fields["noise"].meaning)]
+    noise = [] if instance.reward_kind == "bernoulli" else [field("noise", instance.noise, fields["noise"].meaning)]
+    found[1:1] = [horizon, *noise]
     found += _parameter_knobs(view)
     found.append(Knob("seed", scenario.seed, "Fixes the noise.", lambda new: scenario.changed(seed=new), stride=1))
-    if "theta" in fields and view.show_truth:
+    told = instance.problem(scenario.horizon)
+    as_it_stands = {"assumed_noise": told.noise, "norm_bound": told.norm_bound if view.show_truth else None}
+    for name in (name for name in WORLD_KNOBS if name in fields):
+        value = scenario.fields.get(name, as_it_stands.get(name, fields[name].default))
+        found.append(field(name, value, fields[name].meaning)._replace(options=tuple(fields[name].options)))
+    if scenario.fields.get("shuffle"):  # what is on screen is then not what the fields hold
+        return found
+    if "means" in scenario.fields and view.show_truth:
+        found.append(field("means", scenario.fields["means"], fields["means"].meaning))
+    elif "theta" in fields and view.show_truth and instance.truth.exact is None:
         found.append(field("theta", instance.theta.tolist(), "The true parameter. Type it as 1,0."))
     if "move" in fields:
         frame = view.frame

@@ -12,12 +12,12 @@ from textual.binding import Binding, BindingType
 from textual.message import Message
 
 from ....engine.common.formatting import printable
+from ....engine.studies.report.results import study_title
 from ....engine.teaching.lessons.lesson import Lesson, LessonStep, lesson_files
 from ....engine.teaching.lessons.pages import LessonPage, Question, pages
 from ...arguments.to_flags import with_flags
 from ...background.feeds import ChildFeed
 from ...background.messages import Failed, Update
-from ...render.captions import study_title
 from ...render.layout import BORDER_COLUMNS, BORDER_ROWS
 from ...render.look import Look
 from ...render.panels import lesson_bar

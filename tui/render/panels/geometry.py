@@ -21,7 +21,7 @@ HELP = (
 
 def caption(view: View) -> Caption:
     across, up = axis_names(view, plane_in(view))
-    note = f"across: {across}  up: {up}" + ("  ◆ true θ" if view.truth else "")
+    note = f"across: {across}  up: {up}" + ("  ◆ true θ" if view.truth and view.truth.theta is not None else "")
     return Caption(view.look.spell("Geometry: where θ may be"), Text(view.look.spell(note), view.look.palette.muted))
 
 
