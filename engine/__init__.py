@@ -1,6 +1,6 @@
 """The mathematics and the simulation. The names here are the Python API; nothing here loads a screen."""
 
-from .api import run, solve_allocation, solve_design
+from .api import compare, run, solve_allocation, solve_design, sweep
 from .common.errors import BanditscopeError
 from .estimation.least_squares import least_squares
 from .inputs.scenario import Scenario, load_scenario
@@ -13,6 +13,7 @@ from .steps.estimate import Estimate
 from .steps.quantity import Quantity
 from .steps.readings import Active, Chosen, Gauge, PerArm, Phase, Scalar
 from .steps.step import Step
+from .studies.report.results import Results
 
 __all__ = [
     "Active",
@@ -28,13 +29,16 @@ __all__ = [
     "PerArm",
     "Phase",
     "Quantity",
+    "Results",
     "Run",
     "Scalar",
     "Scenario",
     "Step",
+    "compare",
     "least_squares",
     "load_scenario",
     "run",
     "solve_allocation",
     "solve_design",
+    "sweep",
 ]

@@ -1,14 +1,18 @@
 """The few functions behind `banditscope.engine` that take plain values and check them."""
 
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from .algorithms.about import Algorithm
 from .algorithms.user_file import describe
+from .common.arrays import plain
 from .common.errors import BanditscopeError, unknown
+from .common.formatting import printable
 from .inputs.algorithm_choice import Choice
 from .inputs.scenario import Scenario, load_scenario
 from .optimize import Allocation, Design, optimal_allocation, optimal_design
@@ -17,8 +21,14 @@ from .problem.checks import checked_arms
 from .problem.instance import Instance
 from .runs.play import Simulation
 from .runs.run import Run
+from .studies.cluster import workers_for
+from .studies.report.results import ComparisonResults, Results, Statistic, SweepResults
+from .studies.study import Study
+from .studies.sweep import HORIZON, sweep_points
 
 Playable = Scenario | Instance | str | Path
+OneAlgorithm = str | Path | Algorithm | type[Algorithm]
+Algorithms = OneAlgorithm | Sequence[OneAlgorithm] | Mapping[str, OneAlgorithm]  # a mapping's keys are labels
 
 
 def run(
@@ -44,6 +54,73 @@ def run(
         play = Simulation(algorithm, describe(type(algorithm)), scenario.instance, scenario.horizon, scenario.seed)
         label = ""
     return play.run(play.frames(), label)
+
+
+def compare(
+    problem: Playable | Sequence[Playable],
+    algorithms: Algorithms = (),
+    *,
+    runs: int = 100,
+    horizon: float | None = None,
+    seed: int | None = None,
+    statistic: Statistic = "mean",
+    workers: int | None = None,
+    scheduler: str | None = None,
+) -> Results:
+    """Play algorithms on many seeds of one problem, or of several. Run i has the seed `seed + i`."""
+    problems = [problem] if isinstance(problem, Playable) else list(problem)
+    if not problems:
+        raise BanditscopeError("compare needs at least one problem.")
+    scenarios = [_with_algorithms(as_scenario(one, horizon, seed), algorithms) for one in problems]
+    statistic = _checked_statistic(statistic)
+    return ComparisonResults(scenarios, Study(scenarios, runs, workers_for(workers, scheduler)).finish(), statistic)
+
+
+def sweep(
+    problem: Playable,
+    algorithms: Algorithms = (),
+    *,
+    vary: Mapping[str, Iterable[Any]],
+    runs: int = 100,
+    horizon: float | None = None,
+    seed: int | None = None,
+    statistic: Statistic = "mean",
+    workers: int | None = None,
+    scheduler: str | None = None,
+) -> Results:
+    """As `compare`, at each point of a grid. `vary` gives values of the horizon, instance fields or parameters."""
+    if (
+        not isinstance(vary, Mapping)
+        or not vary
+        or not all(np.iterable(v) and not isinstance(v, str) for v in vary.values())
+    ):
+        raise BanditscopeError('vary takes a list of values for each key, as in vary={"horizon": [1e4, 1e6]}.')
+    grid = {key.rstrip("_"): [plain(value) for value in values] for key, values in vary.items()}
+    if empty := next((key for key, values in grid.items() if not values), None):
+        raise BanditscopeError(f"vary has no value for {empty}.")
+    scenario = as_scenario(problem, grid[HORIZON][0] if horizon is None and HORIZON in grid else horizon, seed)
+    scenario, statistic = _with_algorithms(scenario, algorithms), _checked_statistic(statistic)
+    return SweepResults(scenario, sweep_points(scenario, grid, runs, workers_for(workers, scheduler)), statistic)
+
+
+def _with_algorithms(scenario: Scenario, algorithms: Algorithms) -> Scenario:
+    if isinstance(algorithms, Mapping):
+        labelled = [(printable(str(label)), algorithm) for label, algorithm in algorithms.items()]
+    elif isinstance(algorithms, Sequence) and not isinstance(algorithms, str):
+        labelled = [("", algorithm) for algorithm in algorithms]
+    else:
+        labelled = [("", algorithms)]
+    choices = []
+    for label, algorithm in labelled:
+        choice = scenario.choice(str(algorithm)) if isinstance(algorithm, str | Path) else Choice.of(algorithm)
+        choices.append(replace(choice, label=label or choice.label))
+    return scenario.changed(algorithms=choices)
+
+
+def _checked_statistic(statistic: Statistic) -> Statistic:
+    if statistic not in ("mean", "median"):
+        raise unknown("statistic", statistic, ("mean", "median"))
+    return statistic
 
 
 def solve_design(arms: ArrayLike, solver: Solver = "fast") -> Design:

@@ -19,7 +19,7 @@ from ..common import limits
 from ..common.errors import BanditscopeError
 from ..common.files import read_bytes
 from ..common.formatting import listed, printable
-from ..common.schema import build
+from ..common.schema import build, parameters_of
 from ..problem.bandit import Bandit
 from ..steps.step import Step
 from .about import About, Algorithm
@@ -53,6 +53,20 @@ class UserFile:
         return build(_algorithm_in(module), deepcopy(self._parameters), "parameter")
 
 
+class UserObject:
+    """Stands in for an algorithm that was given as an object. Each run plays a copy of it."""
+
+    def __init__(self, given: Algorithm, parameters: Mapping[str, Any]) -> None:
+        self.about = describe(type(given))
+        if parameters:
+            own = {key: getattr(given, one.attribute) for key, one in parameters_of(type(given)).items()}
+            given = build(type(given), {**own, **parameters}, f"{self.about.name} parameter")
+        self.specimen = given
+
+    def play(self, bandit: Bandit) -> Iterator[Step]:
+        return steps_of(deepcopy(self.specimen), bandit)
+
+
 def _algorithm_in(module: ModuleType) -> type[Any]:
     """The class with a play method that no other in the file inherits from."""
     defined = {
@@ -70,7 +84,7 @@ def _algorithm_in(module: ModuleType) -> type[Any]:
 
 def as_configured(algorithm: Algorithm) -> object:
     """The object whose fields are the algorithm's parameters."""
-    return algorithm.specimen if isinstance(algorithm, UserFile) else algorithm
+    return algorithm.specimen if isinstance(algorithm, UserFile | UserObject) else algorithm
 
 
 def steps_of(algorithm: Algorithm, bandit: Bandit) -> Iterator[Step]:
@@ -99,7 +113,7 @@ def describe(kind: type[Any], file: str = "") -> About:
         return replace(built_in, name=name, title=name, file=file, is_users=True) if is_a_variant else built_in
 
     listing = {}
-    with contextlib.suppress(OSError):
+    with contextlib.suppress(OSError, TypeError):
         lines, first = inspect.getsourcelines(kind.play)
         body = textwrap.dedent("".join(lines[1:])).expandtabs(4).splitlines()
         listing = {str(first + 1 + offset): _indented(line) for offset, line in enumerate(body) if line.strip()}

@@ -39,3 +39,8 @@ def triangle_of(rows: Floats) -> Floats:
 @lru_cache(maxsize=32)
 def _upper_mask(shape: tuple[int, int]) -> Floats:
     return np.triu(np.ones(shape))
+
+
+def plain(value: Any) -> Any:
+    """NumPy's numbers and arrays as Python's, and anything else as it is."""
+    return value.tolist() if hasattr(value, "tolist") else value

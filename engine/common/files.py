@@ -5,7 +5,7 @@ import os
 import tomllib
 from collections.abc import Generator, Iterable
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from .errors import BanditscopeError
 from .limits import TOML_BYTES, Limit
@@ -93,3 +93,12 @@ def _draft_of(path: Path) -> Path:
     if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
         raise BanditscopeError("This is not a file that can be written.")
     return target.with_name(f".{os.getpid()}.{target.name}")
+
+
+def private_pipes() -> tuple[IO[bytes], IO[bytes]]:
+    """This process's standard input and output, moved out of reach of a user's input() and print()."""
+    pipes = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nowhere, 0)
+    os.dup2(nowhere, 1)
+    return pipes

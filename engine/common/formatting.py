@@ -53,3 +53,22 @@ def printable(text: str) -> str:
         "�" if unicodedata.category(character) in ("Cc", "Cs") or "\u202a" <= character <= "\u202e" else character
         for character in " ".join(text.split())
     )
+
+
+def tick_label(value: float, digits: int = 3) -> str:
+    for size, suffix in ((1e6, "M"), (1e3, "k")):
+        if size <= abs(value) < 1000 * size:
+            return number(value / size, digits) + suffix
+    return number(float(value), digits)
+
+
+def with_error(value: Any, error: Any) -> str:
+    return number(value) if error is None or math.isnan(error) else f"{number(value)} ± {number(error, 2)}"
+
+
+def percent(share: float) -> str:
+    return "–" if math.isnan(share) else f"{number(100 * share, 2)}%"
+
+
+def duration(seconds: float) -> str:
+    return f"{number(seconds, 2)} s" if seconds >= 1 else f"{number(1000 * seconds, 2)} ms"

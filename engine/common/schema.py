@@ -10,6 +10,7 @@ from typing import Annotated, Any, NamedTuple, TypeVar
 import msgspec
 from msgspec import Meta, inspect
 
+from .arrays import plain
 from .errors import BanditscopeError, shown, unknown
 from .limits import Limit
 from .value_syntax import value_text
@@ -95,7 +96,7 @@ def whole_number(name: str, value: Any, limit: Limit, least: int = 1) -> int:
 
 
 def _converted(value: Any, field: Parameter, name: str) -> Any:
-    value = value.tolist() if hasattr(value, "tolist") else value
+    value = plain(value)
     # 1e6 is how people write a million, and TOML reads it as a float.
     whole = isinstance(value, float) and math.isfinite(value) and value.is_integer()
     place = ""

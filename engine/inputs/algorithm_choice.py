@@ -8,7 +8,7 @@ from typing import Any
 
 from ..algorithms import algorithm_class
 from ..algorithms.about import About, Algorithm
-from ..algorithms.user_file import UserFile
+from ..algorithms.user_file import UserFile, UserObject, describe
 from ..common.errors import BanditscopeError
 from ..common.formatting import printable
 from ..common.schema import build, parameters_of
@@ -22,6 +22,13 @@ class Choice:
     name: str
     parameters: Mapping[str, Any] = field(default_factory=dict)
     label: str = ""
+    given: Algorithm | None = None  # an object from Python, in place of a name
+
+    @classmethod
+    def of(cls, algorithm: Any) -> "Choice":
+        """From an object with a `play` method, or from a class of such that needs no arguments."""
+        about = describe(algorithm if isinstance(algorithm, type) else type(algorithm))
+        return cls(about.name, {}, about.title, algorithm() if isinstance(algorithm, type) else algorithm)
 
     @classmethod
     def parse(cls, text: str) -> "Choice":
@@ -40,7 +47,7 @@ class Choice:
 
     @property
     def is_file(self) -> bool:
-        return self.name.endswith(".py")
+        return self.given is None and self.name.endswith(".py")
 
     @property
     def title(self) -> str:
@@ -51,7 +58,7 @@ class Choice:
     @property
     def unusual_parameters(self) -> dict[str, Any]:
         """Those that are not the defaults anyway, as far as can be told without loading a file."""
-        known = {} if self.is_file else parameters_of(algorithm_class(self.name))
+        known = {} if self.is_file or self.given is not None else parameters_of(algorithm_class(self.name))
         return {key: value for key, value in self.parameters.items() if key not in known or known[key].default != value}
 
     def text(self) -> str:
@@ -60,6 +67,9 @@ class Choice:
         return ":".join(filter(None, (self.name, settings_text(settings))))
 
     def build(self) -> tuple[Algorithm, About]:
+        if self.given is not None:
+            own = UserObject(self.given, self.parameters)
+            return own, own.about
         if not self.is_file:
             kind = algorithm_class(self.name)
             return build(kind, self.parameters, f"{self.name} parameter"), kind.about

@@ -11,7 +11,7 @@ import numpy as np
 from ..algorithms.about import About, Algorithm
 from ..common.arrays import Floats
 from ..inputs.scenario import Scenario
-from ..problem.ledger import sample_times
+from ..problem.ledger import Ledger, sample_times
 from ..runs.play import Simulation
 
 _compiled: set[tuple[str, bool]] = set()
@@ -25,13 +25,14 @@ class Outcomes(NamedTuple):
     seconds: Floats
     wrong_arm: Floats  # 1 if the most-pulled arm is not a best one; NaN with changing contexts
     wrong_choice: Floats  # likewise for the final choice
+    c_star: Floats  # NaN unless each seed has its own. It is worked out for a scenario's first algorithm only.
     phases: Floats
     happened: Floats  # a column for each of the algorithm's `rates`
     regret_curves: Floats
     batch_curves: Floats
 
 
-def play_seeds(scenario: Scenario, slot: int, seeds: range) -> Outcomes:
+def play_seeds(scenario: Scenario, slot: int, seeds: range, with_c_star: bool = True) -> Outcomes:
     # What a user's algorithm prints must not land among the results.
     with contextlib.redirect_stdout(sys.stderr) if scenario.algorithms[slot].is_file else contextlib.nullcontext():
         algorithm, about = scenario.algorithms[slot].build()
@@ -40,21 +41,38 @@ def play_seeds(scenario: Scenario, slot: int, seeds: range) -> Outcomes:
             Simulation(algorithm, about, scenario.instance, min(scenario.horizon, 3), 0).finish()  # not to be timed
             _compiled.add((about.name, changing))
         times = np.array(sample_times(scenario.horizon), float)
-        rows = [_play(algorithm, about, scenario, seed, times) for seed in seeds]
+        rows = [_play(algorithm, about, scenario, seed, times, with_c_star and slot == 0) for seed in seeds]
     return Outcomes(*map(np.array, zip(*rows, strict=True)))
 
 
-def _play(algorithm: Algorithm, about: About, scenario: Scenario, seed: int, times: Floats) -> tuple[Any, ...]:
+def mistakes_of(ledger: Ledger, final_choice: int | None) -> tuple[float, float]:
+    """Whether the most-pulled arm is not a best one, and whether the final choice is not."""
+    if final_choice is None:
+        return math.nan, math.nan
+    return float(ledger.instance.gaps[ledger.pulls.argmax()] > 0), float(ledger.instance.gaps[final_choice] > 0)
+
+
+def _play(
+    algorithm: Algorithm, about: About, scenario: Scenario, seed: int, times: Floats, with_c_star: bool
+) -> tuple[Any, ...]:
     """One row of `Outcomes`."""
+    instance = scenario.made.source.at(seed)
     started = time.process_time()
-    play = Simulation(algorithm, about, scenario.made.source.at(seed), scenario.horizon, seed)
+    play = Simulation(algorithm, about, instance, scenario.horizon, seed)
     ledger = play.finish()
-    wrong_arm = wrong_choice = math.nan
-    if play.final_choice is not None:
-        wrong_arm = float(ledger.instance.gaps[ledger.pulls.argmax()] > 0)
-        wrong_choice = float(ledger.instance.gaps[play.final_choice] > 0)
+    wrong_arm, wrong_choice = mistakes_of(ledger, play.final_choice)
     curve = ledger.curve.sampled(times)
     curves = curve.regret.astype(np.float32), curve.batches.astype(np.float32)
     seconds = time.process_time() - started
+    c_star = instance.c_star if with_c_star and scenario.made.is_redrawn else None
     own = list(play.phases.values()), list(play.happened.values())
-    return ledger.regret, ledger.batches, seconds, wrong_arm, wrong_choice, *own, *curves
+    return (
+        ledger.regret,
+        ledger.batches,
+        seconds,
+        wrong_arm,
+        wrong_choice,
+        math.nan if c_star is None else c_star,
+        *own,
+        *curves,
+    )

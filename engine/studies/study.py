@@ -1,9 +1,8 @@
 """Many seeds of many algorithms. A run depends on its seed alone, so how the work is shared cannot matter."""
 
 import contextlib
-import pickle
 from collections.abc import Callable, Generator, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from itertools import islice, takewhile
 from typing import Any
@@ -11,10 +10,10 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from ..common import limits
-from ..common.arrays import pickled
 from ..common.schema import whole_number
 from ..inputs.scenario import Scenario
 from .outcomes import Outcomes, play_seeds
+from .parcel import packed, play_packed
 from .summary import Entrant, Summary
 from .workers import Task, Workers
 
@@ -70,7 +69,15 @@ class Study:
 
     def summaries(self) -> list[Summary]:
         """Of the runs so far, for the algorithms that have any."""
-        return [cell.summed_up() for cell in self._cells if cell.summary or cell.parts]
+        summaries = []
+        for cell in (cell for cell in self._cells if cell.summary or cell.parts):
+            summary = cell.summed_up()
+            if (
+                cell.slot and summaries and (before := summaries[-1]).runs == summary.runs
+            ):  # the same seeds, so the same instances
+                summary = replace(summary, c_stars=before.c_stars)
+            summaries.append(summary)
+        return summaries
 
     def work(self, in_turns: bool = False) -> Generator[float]:
         """Yields the share done. `in_turns` advances all algorithms together, and so holds all their runs."""
@@ -84,6 +91,8 @@ class Study:
                     yield self._keep(number, seeds, outcomes)
 
     def _is_worth_workers(self) -> bool:
+        if self._workers.are_remote:
+            return True
         if self._workers.count == 1 or self.runs * len(self._cells) - self._runs_done == 1:
             return False
         cells = islice(self._unassigned.values(), 1000)  # at 2 ms a run, more could not change the answer
@@ -94,10 +103,10 @@ class Study:
         return max(self._timed.get(cell.likeness, cell.guessed_seconds), 1e-4)
 
     def _tasks(self, in_turns: bool) -> Iterator[Task]:
-        packed = lru_cache(maxsize=1)(lambda place: pickled(self._scenarios[place]))
+        parcel = lru_cache(maxsize=1)(lambda place: packed(self._scenarios[place], self._workers.are_remote))
         while self._unassigned:
             number, cell, seeds = self._assign(in_turns)
-            yield partial(_play_packed, number, packed(cell.scenario_index), cell.slot, seeds)
+            yield partial(_play_packed, number, parcel(cell.scenario_index), cell.slot, seeds)
 
     def _assign(self, in_turns: bool) -> tuple[int, _Cell, range]:
         """The next few seeds to play, with their cell and its number."""
@@ -143,9 +152,5 @@ def _cells_of(scenario: Scenario, place: int) -> Iterator[_Cell]:
         yield _Cell(place, slot, entrant, guessed_seconds=USUAL_SECONDS_A_RUN + USUAL_SECONDS_A_ROUND * rounds)
 
 
-# A worker keeps its last scenarios, and with them their designs.
-_unpacked = lru_cache(maxsize=2)(pickle.loads)
-
-
 def _play_packed(number: int, scenario: bytes, slot: int, seeds: range) -> tuple[int, range, Outcomes]:
-    return number, seeds, play_seeds(_unpacked(scenario), slot, seeds)
+    return number, seeds, play_packed(scenario, slot, seeds)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..algorithms.about import PLANNED_LOG_HORIZON, About
+from ..algorithms.user_file import as_configured
 from ..common.arrays import Floats
 from ..inputs.scenario import Scenario
 from ..problem.ledger import sample_times
@@ -27,7 +28,9 @@ class Entrant(NamedTuple):
     @classmethod
     def of(cls, scenario: Scenario, slot: int) -> "Entrant":
         algorithm, about = scenario.algorithms[slot].build()
-        log_horizon = getattr(algorithm, PLANNED_LOG_HORIZON, None) or math.log(horizon_in_formulas(scenario.horizon))
+        log_horizon = getattr(as_configured(algorithm), PLANNED_LOG_HORIZON, None) or math.log(
+            horizon_in_formulas(scenario.horizon)
+        )
         return cls(about, scenario.labels[slot], scenario.horizon, log_horizon, scenario.seed)
 
 
@@ -58,6 +61,8 @@ class Summary:
     log_horizon: float  # that it planned for. Regret is divided by it to be set beside c*.
     first_seed: int
     regrets: Floats  # run i had seed `first_seed + i`
+    batch_counts: Floats  # likewise
+    c_stars: Floats | None  # likewise, where each seed has its own
     regret: Spread
     batches: Spread
     seconds_per_run: float
@@ -79,6 +84,8 @@ class Summary:
             log_horizon=entrant.log_horizon,
             first_seed=entrant.first_seed,
             regrets=whole.regret,
+            batch_counts=whole.batches,
+            c_stars=None if np.isnan(whole.c_star).all() else whole.c_star,
             regret=Spread.of(whole.regret),
             batches=Spread.of(whole.batches),
             seconds_per_run=float(whole.seconds.mean()),

@@ -30,14 +30,18 @@ class Point:
     summaries: list[Summary]
 
 
-def sweep(
-    scenario: Scenario, grid: Mapping[str, Sequence[Any]], runs: Any, workers: Workers, progress: ReportProgress
+def sweep_points(
+    scenario: Scenario,
+    grid: Mapping[str, Sequence[Any]],
+    runs: Any,
+    workers: Workers,
+    progress: ReportProgress = lambda share: None,
 ) -> list[Point]:
     limits.SWEEP_POINTS.check(math.prod(map(len, grid.values())))
     scenarios = _Variants(scenario, grid)
     summaries = iter(Study(scenarios, runs, workers).finish(progress))
     return [
-        Point(values, varied.instance.c_star, [replace(next(summaries), label=label) for label in scenario.labels])
+        Point(values, varied.shared_c_star, [replace(next(summaries), label=label) for label in scenario.labels])
         for values, varied in zip(scenarios.settings, scenarios, strict=True)
     ]
 

@@ -26,6 +26,8 @@ Task = Callable[[], Any]
 class Workers:
     """How many processes a study may use. They start with the first task, and joblib keeps them for the next."""
 
+    are_remote = False
+
     def __init__(self, count: int | None = None) -> None:
         self.count = whole_number("workers", _cores() if count is None else count, limits.WORKERS)
         self.started = False
@@ -46,13 +48,18 @@ class Workers:
         with _ctrl_c_ignored():
             results: Any = parallel(delayed(task)() for task in tasks)
         try:
-            for result in results:  # noqa: UP028 - `yield from` would close it before the warning is silenced
-                yield result
+            yield from until_closed(results)
         except BrokenExecutor:
             raise BanditscopeError("A worker process ended before its runs were finished.") from None
-        finally:
-            with warnings.catch_warnings(action="ignore"):  # that some results went unused
-                results.close()
+
+
+def until_closed(results: Generator[Any]) -> Generator[Any]:
+    try:
+        for result in results:  # noqa: UP028 - `yield from` would close it before the warning is silenced
+            yield result
+    finally:
+        with warnings.catch_warnings(action="ignore"):  # that some results went unused
+            results.close()
 
 
 def _cores() -> int:
@@ -78,10 +85,10 @@ def _prepare_worker(parent: int, folder: str) -> None:
     os.chdir(folder)  # users' files are named from there
     threadpool_limits(1)
     atexit.register(os._exit, 0)  # the parent waits at its own exit, and a worker has nothing to tidy up
-    threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
+    threading.Thread(target=end_with, args=(parent,), daemon=True).start()
 
 
-def _end_with(parent: int) -> None:
+def end_with(parent: int) -> None:
     """A parent that is killed cannot stop its workers, and a student's endless loop would spin on."""
     import psutil
 

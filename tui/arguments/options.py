@@ -52,8 +52,9 @@ study_options = _together(
     run_options,
     click.option("--runs", default="100", metavar="N", help="Run i has seed --seed + i. Default: 100."),
     workers_option,
+    click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster, such as tcp://host:8786."),
     click.option("--statistic", type=click.Choice(["mean", "median"]), default="mean", help="What the plots show."),
-    format_option("table", "json", "csv"),
+    format_option("table", "json", "csv", "markdown", "latex"),
     figure_option,
     click.option("--curves", metavar="FILE", help="Also write the curves as CSV."),
 )

@@ -1,30 +1,32 @@
 """banditscope compare: algorithms side by side, over many seeds."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from ...engine.common.value_syntax import typed_value
+from ...engine.studies.cluster import workers_for
+from ...engine.studies.report.results import ComparisonResults, Statistic
 from ...engine.studies.study import Study
-from ...engine.studies.workers import Workers
 from ..arguments.to_scenario import scenario_from
-from ..render.plot_data import curve_pictures
-from ..render.study_tables import record
 from .console import progress
-from .study_output import Results, check_files, report
+from .study_output import check_files, report
+
+ADVICE = "To step through one of these runs, leave out `compare` and pass its seed with --seed."
 
 
 def main(
-    runs: str, workers: int | None, statistic: str, output: str, figure: str | None, curves: str | None, **options: Any
+    origins: Sequence[str],
+    runs: str,
+    workers: int | None,
+    scheduler: str | None,
+    statistic: Statistic,
+    output: str,
+    figure: str | None,
+    curves: str | None,
+    **options: Any,
 ) -> None:
-    scenario = scenario_from(**options)
-    check_files(figure, curves, scenario.files)
+    scenarios = [scenario_from(name, **options) for name in origins]
+    check_files(figure, curves, [file for scenario in scenarios for file in scenario.files])
     with progress("Comparing") as advance:
-        summaries = Study([scenario], typed_value(runs), Workers(workers)).finish(advance)
-    drawn = output == "table" or figure
-    results = Results(
-        rows=[({}, summary) for summary in summaries],
-        records=[record(summary) for summary in summaries],
-        pictures=curve_pictures(summaries, scenario.instance.c_star, statistic) if drawn else (),
-        extra_columns={"worst seed": [str(summary.notable_seeds["worst"]) for summary in summaries]},
-        advice="To step through one of these runs, leave out `compare` and pass its seed with --seed.",
-    )
-    report(scenario, results, output, figure, curves)
+        summaries = Study(scenarios, typed_value(runs), workers_for(workers, scheduler)).finish(advance)
+    report(scenarios, ComparisonResults(scenarios, summaries, statistic), output, figure, curves, ADVICE)

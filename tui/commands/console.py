@@ -13,6 +13,8 @@ from ..render.look import TERMINAL, Look
 if TYPE_CHECKING:
     from rich.console import Console
 
+    from ...engine.studies.report.tables import TextTable
+
 PATIENCE_SECONDS = 0.5
 PIPED_WIDTH = 120
 
@@ -27,6 +29,17 @@ def console() -> "Console":
 
     width = None if sys.stdout.isatty() else PIPED_WIDTH
     return StandardOutput(markup=False, emoji=False, highlight=False, width=width)
+
+
+def print_table(out: "Console", table: "TextTable") -> None:
+    from rich.table import Table
+
+    drawn = Table(box=None, header_style="bold")
+    for place, header in enumerate(table.headers):
+        drawn.add_column(header, justify="left" if place < table.names else "right", overflow="fold")
+    for row in table.rows:
+        drawn.add_row(*row)
+    out.print(drawn)
 
 
 def print_json(value: Any) -> None:

@@ -7,9 +7,9 @@ from rich.text import Text
 from ...engine.common.errors import BanditscopeError
 from ...engine.common.formatting import counted, printable
 from ...engine.inputs.scenario import E4_DEMO, load_scenario
+from ...engine.studies.report.results import study_title
 from ...engine.teaching.lessons.lesson import Lesson, lesson_files, load_lesson
 from ...engine.teaching.lessons.pages import LessonPage, Question, pages
-from ..render.captions import facts, study_title
 from .console import console, printed_look
 from .open import start_app
 
@@ -50,7 +50,7 @@ def _where(lesson: Lesson, page: LessonPage) -> Text:
     heading = Text(f"{page.heading}   " if page.heading else "", "bold")
     if step.fills_the_screen:
         return heading
-    place = f"{scenario.labels[0]} at {printable(str(step.at))}   {scenario.title}  {'  '.join(facts(scenario))}"
+    place = f"{scenario.labels[0]} at {printable(str(step.at))}   {scenario.title}  {'  '.join(scenario.facts)}"
     return Text.assemble(heading, (place, "dim"))
 
 

@@ -5,13 +5,13 @@ from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ...engine.common.formatting import number
+from ...engine.common.formatting import number, with_error
+from ...engine.studies.report.figure import figure_of, write_figure
+from ...engine.studies.report.pictures import curve_pictures
+from ...engine.studies.report.records import record
 from ...engine.studies.reproduce import ap_ucb, e4
 from ...engine.studies.reproduce.findings import Finding, Report
 from ...engine.studies.workers import Workers
-from ..render.plot_data import curve_pictures
-from ..render.plot_file import save_figure
-from ..render.study_tables import record, with_error
 from .console import console, print_json, printed_look, progress
 from .study_output import check_files
 
@@ -30,7 +30,7 @@ def main(paper: str | None, workers: int | None, output: str, figure: str | None
             reports.append(PAPERS[name](crew, advance))
     if figure:
         rows = [(where, curve_pictures(ours, None, r.statistic)) for r in reports for where, ours in r.curves.items()]
-        save_figure(rows, Path(figure))
+        write_figure(figure_of(rows), Path(figure))
     surprises = sum(finding.surprising for report in reports for finding in report.findings)
     if output == "json":
         papers = [

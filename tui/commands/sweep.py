@@ -4,23 +4,21 @@ from collections.abc import Sequence
 from typing import Any
 
 from ...engine.common.errors import BanditscopeError
-from ...engine.common.formatting import number
 from ...engine.common.value_syntax import assignment, split_values, typed_value
-from ...engine.studies.summary import Summary
-from ...engine.studies.sweep import HORIZON, HORIZON_KEYS, sweep
-from ...engine.studies.workers import Workers
+from ...engine.studies.cluster import workers_for
+from ...engine.studies.report.results import Statistic, SweepResults
+from ...engine.studies.sweep import HORIZON, sweep_points
 from ..arguments.to_scenario import scenario_from
-from ..render.plot_data import sweep_pictures
-from ..render.study_tables import record
 from .console import progress
-from .study_output import Results, check_files, report
+from .study_output import check_files, report
 
 
 def main(
     vary: Sequence[str],
     runs: str,
     workers: int | None,
-    statistic: str,
+    scheduler: str | None,
+    statistic: Statistic,
     output: str,
     figure: str | None,
     curves: str | None,
@@ -29,21 +27,8 @@ def main(
     scenario, grid = scenario_from(**options), _grid(vary)
     check_files(figure, curves, scenario.files)
     with progress("Sweeping") as advance:
-        points = sweep(scenario, grid, typed_value(runs), Workers(workers), advance)
-    cells = [(point, summary) for point in points for summary in point.summaries]
-    records = [
-        {"point": point.values, **record(summary), "regret_per_log_t": _per_log(summary), "c_star": point.c_star}
-        for point, summary in cells
-    ]
-    extra = {f"{statistic}/log T": [number(_per_log(summary)[statistic]) for _, summary in cells]}
-    rows = [(point.values, summary) for point, summary in cells]
-    results = Results(rows, records, sweep_pictures(points, statistic), extra if grid.keys() & HORIZON_KEYS else {})
-    report(scenario, results, output, figure, curves)
-
-
-def _per_log(summary: Summary) -> dict[str, Any]:
-    log_t = summary.log_horizon
-    return {"mean": summary.regret.mean / log_t, "median": summary.regret.median / log_t}
+        points = sweep_points(scenario, grid, typed_value(runs), workers_for(workers, scheduler), advance)
+    report([scenario], SweepResults(scenario, points, statistic), output, figure, curves)
 
 
 def _grid(vary: Sequence[str]) -> dict[str, list[Any]]:

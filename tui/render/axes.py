@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...engine.common.arrays import Floats
-from ...engine.common.formatting import number
+from ...engine.common.formatting import tick_label
 
 TICK_STEPS = (1, 2, 2.5, 4, 5, 10)
 LITTLE_STRETCH, MOST_STRETCH = 1.2, 1.35
@@ -95,13 +95,6 @@ class Axis(NamedTuple):
 def round_above(value: float, steps: tuple[float, ...] = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10)) -> float:
     power = 10.0 ** math.floor(math.log10(value))
     return next(step * power for step in steps if step * power >= value * (1 - 1e-12))
-
-
-def tick_label(value: float, digits: int = 3) -> str:
-    for size, suffix in ((1e6, "M"), (1e3, "k")):
-        if size <= abs(value) < 1000 * size:
-            return number(value / size, digits) + suffix
-    return number(float(value), digits)
 
 
 def tick_labels(values: Sequence[float]) -> list[str]:

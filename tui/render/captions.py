@@ -1,22 +1,14 @@
 """Short descriptions that the app and the commands share."""
 
-from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
 
 from ...engine.common.arrays import Floats
-from ...engine.common.formatting import counted, listed, number, printable
+from ...engine.common.formatting import listed, printable
 from ...engine.inputs.algorithm_choice import settings_text
 from ...engine.inputs.scenario import Scenario
 from ...engine.problem.problem import NamedArms
-
-
-def facts(scenario: Scenario) -> list[str]:
-    instance = scenario.instance
-    noise = "" if instance.noise == 1 else f"σ={number(instance.noise)}"
-    sizes = (f"d={instance.dimension}", f"K={instance.n_arms:,}", scenario.made.details, noise)
-    return [*filter(None, sizes), f"T={number(scenario.horizon)}", f"seed {scenario.seed}"]
 
 
 def tie(arms: NamedArms, gaps: Floats) -> str:
@@ -36,13 +28,4 @@ class Heading(NamedTuple):
     @classmethod
     def of(cls, scenario: Scenario) -> "Heading":
         settings = tuple(printable(settings_text(choice.parameters)) for choice in scenario.algorithms)
-        return cls(scenario.title, tuple(facts(scenario)), scenario.labels, settings)
-
-
-def study_title(scenario: Scenario, runs: int, varied: Collection[str] = ()) -> str:
-    """The facts that hold for all of a study's runs."""
-    fixed = facts(scenario)[:-1]
-    if varied:  # any other key may change any fact
-        fixed = [fact for fact in fixed if list(varied) == ["horizon"] and not fact.startswith("T=")]
-    seeds = f"{counted(runs, 'run')} from seed {scenario.seed}"
-    return "   ".join(filter(None, (scenario.title, "  ".join(fixed), seeds)))
+        return cls(scenario.title, tuple(scenario.facts), scenario.labels, settings)

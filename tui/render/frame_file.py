@@ -10,10 +10,10 @@ from ...engine.common.errors import BanditscopeError
 from ...engine.common.formatting import number
 from ...engine.steps import quantities
 from ...engine.steps.readings import Directions, Gauge, Scalar
+from ...engine.studies.report.figure import COLOURS, new_figure, write_figure
 from ...engine.teaching.reasons import WhyDesign, WhyWeights, reason_for
 from .geometry_data import map_of, ray_in_view
 from .look import LIGHT
-from .plot_file import COLOURS, figure_file
 from .view import View
 
 MOST_BARS = 12
@@ -22,12 +22,13 @@ BLUE, ORANGE, GREEN, PINK, RED, BLACK = COLOURS[:6]
 
 def save_frame(view: View, panel: str, path: Path) -> None:
     is_one_bar = panel == "tests" and len(view.frame.gauges) == 1 and Directions.key not in view.frame.readings
-    with figure_file(path, height=3 if is_one_bar else 6) as figure:
+    with new_figure(height=3 if is_one_bar else 6) as figure:
         title = (
             f"{view.run.label} after {view.frame.t:,} rounds\n{view.heading.title}   {'  '.join(view.heading.facts)}"
         )
         figure.suptitle(title, x=0.01, ha="left", fontweight="bold")
         {"geometry": _geometry, "weights": _weights, "tests": _tests}[panel](view, figure)
+    write_figure(figure, path)
 
 
 def _geometry(view: View, figure: Any) -> None:

@@ -7,11 +7,11 @@ import numpy as np
 from rich.console import Console
 from rich.text import Text
 
+from ...engine.studies.report.pictures import Line, Picture
 from . import chart
 from .axes import Axis
 from .legend import LegendEntry, legend
 from .look import Look
-from .plot_data import Line, Picture
 
 ROWS = 16
 

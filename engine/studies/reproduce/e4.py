@@ -10,7 +10,7 @@ from ...inputs.scenario import load_scenario
 from ...steps.quantities import E4_SLIDES
 from ..study import ReportProgress, Study
 from ..summary import Summary
-from ..sweep import sweep
+from ..sweep import sweep_points
 from ..workers import Workers
 from .findings import Finding, Report, published
 
@@ -91,7 +91,7 @@ def _limit(
 ) -> list[Finding]:
     """The theorem: as T grows, the batches tend to 3 and regret / log T to c*."""
     scenario = load_scenario(data["scenario"]).changed(horizon=limits.HORIZON.most, algorithms=[LISTING])
-    points = sweep(scenario, {PLANNED_LOG_HORIZON: data["log_horizons"]}, data["runs"], workers, progress)
+    points = sweep_points(scenario, {PLANNED_LOG_HORIZON: data["log_horizons"]}, data["runs"], workers, progress)
     claims = ("The theorem's limit of regret / log T", "The theorem's limit of the batches")
     ours = "for our completion of the listing, with our `shrink`"
     findings = []

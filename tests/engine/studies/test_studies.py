@@ -9,7 +9,7 @@ import pytest
 from helpers import ARMS, DEMO, play
 
 from banditscope.engine import Instance, load_scenario, run
-from banditscope.engine.studies import study
+from banditscope.engine.studies import parcel, study
 from banditscope.engine.studies.study import Study
 from banditscope.engine.studies.workers import Workers
 
@@ -66,7 +66,7 @@ def test_exports(cli, folder, suffix, start):
     ("option", "name"), [("--figure", "no/f.png"), ("--curves", "no/c.csv"), ("--figure", "f.gif")]
 )
 def test_a_file_that_cannot_be_written_is_reported_before_the_work(cli, folder, monkeypatch, option, name):
-    monkeypatch.setattr(study, "play_seeds", pytest.fail)
+    monkeypatch.setattr(parcel, "play_seeds", pytest.fail)
     cli("compare", DEMO, option, name).refused(name)
 
 
@@ -95,9 +95,9 @@ def test_a_study_runs_on_another_of_joblibs_back_ends(monkeypatch):
     from joblib import parallel_config
 
     monkeypatch.setattr(study, "WORTH_WORKERS_SECONDS", 0)
-    scenario, threads, play = load_scenario(DEMO).changed(algorithms=["base"]), set(), study.play_seeds
+    scenario, threads, play = load_scenario(DEMO).changed(algorithms=["base"]), set(), parcel.play_seeds
     alone = Study([scenario], 20, Workers(1)).finish()[0]
-    monkeypatch.setattr(study, "play_seeds", lambda *task: threads.add(threading.current_thread()) or play(*task))
+    monkeypatch.setattr(parcel, "play_seeds", lambda *task: threads.add(threading.current_thread()) or play(*task))
     with parallel_config(backend="threading"):
         assert Study([scenario], 20, Workers(2)).finish()[0].regrets.tolist() == alone.regrets.tolist()
     assert threads and threading.main_thread() not in threads

@@ -6,14 +6,13 @@ import numpy as np
 from rich.cells import set_cell_size
 from rich.text import Text
 
-from ....engine.common.formatting import number
+from ....engine.common.formatting import number, tick_label, with_error
+from ....engine.studies.report.pictures import Picture
 from ....engine.studies.summary import Summary
-from ..axes import Axis, tick_label
+from ..axes import Axis
 from ..lines import Caption, right_aligned
 from ..look import Look
-from ..plot_data import Picture
 from ..plot_text import picture_lines
-from ..study_tables import with_error
 
 
 @dataclass(frozen=True, eq=False)

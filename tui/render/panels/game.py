@@ -8,10 +8,10 @@ from rich.text import Text
 
 from ....engine.common.formatting import counted, number
 from ....engine.problem.ledger import Ledger
+from ....engine.studies.report.pictures import Line, Picture
 from ....engine.teaching.game import Game
 from ..lines import Caption, paragraph, right_aligned
 from ..look import Look
-from ..plot_data import Line, Picture
 from ..plot_text import picture_lines
 
 RULES = (

@@ -6,12 +6,12 @@ from rich.text import Text
 from ....engine.common.arrays import Floats
 from ....engine.common.formatting import number
 from ....engine.studies.independence import Errors
+from ....engine.studies.report.pictures import curve_pictures, sweep_pictures
 from ....engine.teaching.lessons.pages import Compared, Swept
 from ..axes import Axis
 from ..gauges import LEVELS
 from ..lines import spread
 from ..look import Look
-from ..plot_data import curve_pictures, sweep_pictures
 from ..plot_text import legend_of, side_by_side
 from .comparison import Comparison, draw_standings, ruler, standings_caption
 

@@ -9,9 +9,9 @@ from rich.text import Text
 from ....engine.common.arrays import Floats
 from ....engine.common.formatting import counted, number
 from ....engine.runs.run import Run
+from ....engine.studies.report.pictures import Line, Picture
 from ..gauges import headline, meter
 from ..lines import Caption, paragraph, spread
-from ..plot_data import Line, Picture
 from ..plot_text import picture_lines
 from ..view import View
 from . import arms, timeline

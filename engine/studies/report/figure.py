@@ -4,14 +4,15 @@ import contextlib
 import io
 import warnings
 from collections.abc import Generator, Sequence
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from ...engine.common.errors import BanditscopeError
-from ...engine.common.files import write_whole
-from .look import LIGHT
-from .plot_data import Picture
+from ...common.errors import BanditscopeError
+from ...common.files import write_whole
+from ...common.formatting import tick_label
+from .pictures import Picture
 
 STYLE: Any = {
     "font.size": 14,
@@ -24,9 +25,12 @@ STYLE: Any = {
     "text.parse_math": False,  # a label is a user's text, dollar signs and all
     "svg.fonttype": "none",
 }
+NO_MATPLOTLIB = "A figure needs matplotlib: pip install matplotlib, or install the `figures` extra."
 SLIDE_WIDTH = 13.33  # inches
 DASHES = ("-", "--", "-.", (0, (5, 1, 1, 1, 1, 1)), (0, (9, 2)))
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#333333", "#56b4e9")
+
+THEORY = "#5f3dc4"
 
 Rows = Sequence[tuple[str, Sequence[Picture]]]
 
@@ -36,27 +40,45 @@ def check_figure(path: Path) -> None:
     if path.suffix.lower() not in (".png", ".svg", ".pdf"):
         raise BanditscopeError(f"{path}: A figure's name must end in .png, .svg or .pdf.")
     if not find_spec("matplotlib"):
-        raise BanditscopeError("--figure needs matplotlib: pip install matplotlib, or install the `figures` extra.")
+        raise BanditscopeError(NO_MATPLOTLIB)
 
 
 @contextlib.contextmanager
-def figure_file(path: Path, height: float) -> Generator[Any]:
-    """A matplotlib figure to draw on, which is then written whole."""
-    import matplotlib
+def new_figure(height: float) -> Generator[Any]:
+    """A matplotlib figure to draw on. A notebook shows it as a picture, with no need for pyplot."""
+    if not find_spec("matplotlib"):
+        raise BanditscopeError(NO_MATPLOTLIB)
     from matplotlib.figure import Figure
+
+    figure: Any = Figure(figsize=(SLIDE_WIDTH, height), layout="constrained")
+    figure._repr_png_ = partial(_as_bytes, figure, "png", dots_an_inch=72)
+    with _house_style():
+        yield figure
+
+
+def write_figure(figure: Any, path: Path) -> None:
+    write_whole(path, _as_bytes(figure, path.suffix[1:].lower(), dots_an_inch=150))
+
+
+def _as_bytes(figure: Any, kind: str, dots_an_inch: int) -> bytes:
+    data = io.BytesIO()
+    with _house_style():
+        figure.savefig(data, format=kind, dpi=dots_an_inch)
+    return data.getvalue()
+
+
+@contextlib.contextmanager
+def _house_style() -> Generator[None]:
+    import matplotlib
 
     with matplotlib.rc_context(STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph|Data has no positive")
-        figure = Figure(figsize=(SLIDE_WIDTH, height), layout="constrained")
-        yield figure
-        data = io.BytesIO()
-        figure.savefig(data, format=path.suffix[1:].lower(), dpi=150)
-    write_whole(path, data.getvalue())
+        yield
 
 
-def save_figure(rows: Rows, path: Path) -> None:
+def figure_of(rows: Rows) -> Any:
     """Each row has a title and its pictures."""
-    with figure_file(path, height=6 * len(rows)) as figure:
+    with new_figure(height=6 * len(rows)) as figure:
         for part, (title, pictures) in zip(figure.subfigures(len(rows), squeeze=False).flat, rows, strict=True):
             part.suptitle(title, x=0.01, ha="left", fontweight="bold")
             panels = part.subplots(1, len(pictures), squeeze=False)[0]
@@ -64,17 +86,16 @@ def save_figure(rows: Rows, path: Path) -> None:
             labels = [line.label for line in pictures[0].lines]
             columns = max(min(len(labels), 100 // (max(map(len, labels)) + 6)), 1)
             part.legend(handles[0], labels, loc="outside lower center", ncols=columns, frameon=False)
+    return figure
 
 
 def _draw(axes: Any, picture: Picture) -> list[Any]:
     from matplotlib.ticker import FuncFormatter, NullFormatter
 
-    from .axes import tick_label
-
     handles = []
     for line in picture.lines:
         if line.slot is None:
-            handles += axes.plot(line.x, line.y, color=LIGHT.truth, linestyle=":")
+            handles += axes.plot(line.x, line.y, color=THEORY, linestyle=":")
             continue
         colour = COLOURS[line.slot % len(COLOURS)]
         marker = "osD^v"[line.slot % 5] if picture.points else ""

@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...engine.common.arrays import Floats
-from ...engine.common.formatting import printable
-from ...engine.common.value_syntax import value_text
-from ...engine.inputs.algorithm_choice import settings_text
-from ...engine.problem.problem import horizon_in_formulas
-from ...engine.studies.summary import Spread, Summary
-from ...engine.studies.sweep import HORIZON, HORIZON_KEYS, Point
+from ...common.arrays import Floats
+from ...common.formatting import printable
+from ...common.value_syntax import value_text
+from ...inputs.algorithm_choice import settings_text
+from ...problem.problem import horizon_in_formulas
+from ..summary import Spread, Summary
+from ..sweep import HORIZON, HORIZON_KEYS, Point
 
 WIDE_RANGE = 30  # values that differ by more than this factor get a log axis
 
@@ -110,16 +110,23 @@ def sweep_pictures(points: Sequence[Point], statistic: str) -> list[Picture]:
 
     places = [place(point) for point in points]
     log_x = numeric and min(places) > 0 and _wide(places)
+    across = "log T, as planned for" if per_log_t and key != HORIZON else key
     categories = () if numeric else list(map(printable, names))
     plots = (("Regret / log T" if per_log_t else "Regret", [*regret, *theory.values()]), ("Batches", batches))
     pictures = [
         Picture(
-            _titled(name, statistic), key, lines, log_x, _wide([y for line in lines for y in line.y]), categories, True
+            _titled(name, statistic),
+            across,
+            lines,
+            log_x,
+            _wide([y for line in lines for y in line.y]),
+            categories,
+            True,
         )
         for name, lines in plots
     ]
     if stops:
-        pictures.append(Picture("Runs that stop, %", key, stops, log_x, False, categories, True))
+        pictures.append(Picture("Runs that stop, %", across, stops, log_x, False, categories, True))
     return pictures
 
 
