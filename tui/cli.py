@@ -66,7 +66,7 @@ def open_(**options: Any) -> int:
 @cli.command("list")
 @format_option("text", "json")
 def list_(**options: Any) -> int:
-    """List the scenarios, algorithms and lessons."""
+    """List the scenarios, algorithms, lessons and assignments."""
     return _run("list", options)
 
 
@@ -82,7 +82,7 @@ def design(**options: Any) -> int:
 
 
 @cli.command()
-@click.argument("scenario")
+@click.argument("origins", metavar="SCENARIO...", nargs=-1, required=True)
 @study_options
 def compare(**options: Any) -> int:
     """Compare algorithms over many seeds."""
@@ -125,10 +125,22 @@ def lesson(**options: Any) -> int:
 
 
 @cli.command()
+@click.argument("assignment")
+@click.argument("files", metavar="[FILE_OR_FOLDER]...", nargs=-1)
+@click.option("--seed", metavar="N", help="Default: a fresh one, which is printed.")
+@workers_option
+@format_option("table", "json", "csv")
+def grade(**options: Any) -> int:
+    """Grade .py files on an assignment. With none, print its task."""
+    return _run("grade", options)
+
+
+@cli.command()
 @click.argument("file", metavar="FILE.toml|FILE.py")
 @click.option("--lesson", "kind", flag_value="lesson", help="Write a lesson, and not a scenario.")
+@click.option("--assignment", "kind", flag_value="assignment", help="Write an assignment, and not a scenario.")
 def new(**options: Any) -> int:
-    """Write a scenario, a lesson or an algorithm to start from."""
+    """Write a scenario, lesson, assignment or algorithm to start from."""
     return _run("new", options)
 
 

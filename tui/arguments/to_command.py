@@ -13,19 +13,24 @@ def quoted(word: str) -> str:
     return subprocess.list2cmdline([word]) if os.name == "nt" else shlex.quote(word)
 
 
-def command_for(scenario: Scenario, slot: int, frame: int) -> str:
-    """The algorithm on screen comes first, as that is the one the app opens on."""
+def scenario_words(scenario: Scenario) -> list[str]:
+    """The start of a command, quoted: the scenario with its instance and its horizon."""
     loaded, words = scenario.loaded or scenario, ["banditscope", scenario.origin]
     for key in {**loaded.fields, **scenario.fields}:
         if scenario.fields.get(key) != loaded.fields.get(key):
             words += ["--set", f"{key}={value_text(scenario.fields.get(key, UNSET))}"]
     if scenario.horizon != loaded.horizon:
         words += ["--horizon", str(scenario.horizon)]
-    words += ["--seed", str(scenario.seed)]
-    if slot or scenario.algorithms != loaded.algorithms:
+    return list(map(quoted, words))
+
+
+def command_for(scenario: Scenario, slot: int, frame: int) -> str:
+    """The algorithm on screen comes first, as that is the one the app opens on."""
+    words = ["--seed", str(scenario.seed)]
+    if slot or scenario.algorithms != (scenario.loaded or scenario).algorithms:
         for choice in scenario.algorithms_led_by(slot):
             words += ["-a", _changes(choice, scenario.listed(choice.name)).text()]
-    return " ".join(map(quoted, [*words, "--at", str(frame)]))
+    return " ".join([*scenario_words(scenario), *map(quoted, [*words, "--at", str(frame)])])
 
 
 def _changes(choice: Choice, listed: Choice) -> Choice:

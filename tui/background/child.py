@@ -10,6 +10,7 @@ from typing import IO
 
 from ...engine.common.arrays import pickled
 from ...engine.common.errors import BanditscopeError
+from ...engine.common.files import private_pipes
 from .messages import Failed, Job, Progress, Reply, Request
 
 SECONDS_BETWEEN_PROGRESS = 0.1
@@ -65,12 +66,7 @@ class Child:
 
 
 if __name__ == "__main__":
-    # The pipes move out of reach of a user's print() and input().
-    pipes = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    nowhere = os.open(os.devnull, os.O_RDWR)
-    os.dup2(nowhere, 0)
-    os.dup2(nowhere, 1)
     try:
-        Child().serve(*pipes)
+        Child().serve(*private_pipes())
     finally:
         os._exit(0)

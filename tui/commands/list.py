@@ -6,8 +6,8 @@ from operator import itemgetter
 from ...engine.algorithms import GROUPS, WHERE_TO_START, algorithm_class
 from ...engine.common.schema import parameters_of
 from ...engine.inputs.scenario import bundled_names, load_scenario
+from ...engine.teaching.grading.assignment import assignment_names, load_assignment
 from ...engine.teaching.lessons.lesson import course
-from ..render.captions import facts
 from .console import console, print_json
 
 
@@ -16,7 +16,7 @@ def main(output: str) -> None:
     algorithms = [(algorithm_class(name), group) for group, names in GROUPS.items() for name in names]
     catalogue = {
         "scenarios": [
-            {"name": scenario.origin, "title": scenario.title, "about": "  ".join(facts(scenario)[:-1])}
+            {"name": scenario.origin, "title": scenario.title, "about": "  ".join(scenario.facts[:-1])}
             for scenario in scenarios
         ],
         "algorithms": [
@@ -33,6 +33,9 @@ def main(output: str) -> None:
         ],
         "lessons": [
             {"name": name, "title": one.title, "about": "", "lecture": one.lecture} for name, one in course().items()
+        ],
+        "assignments": [
+            {"name": name, "title": load_assignment(name).title, "about": ""} for name in assignment_names()
         ],
     }
     if output == "json":

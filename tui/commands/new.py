@@ -20,6 +20,7 @@ TEMPLATES = {
     "algorithm": Template(".py", "banditscope optimism-d2-eps0.2 -a"),
     "scenario": Template(".toml", "banditscope"),
     "lesson": Template(".toml", "banditscope lesson"),
+    "assignment": Template(".toml", "banditscope grade"),
 }
 
 

@@ -1,7 +1,6 @@
 """The facts that a lesson can name, and the claims that compare them. Nothing is evaluated as code."""
 
 import math
-import operator
 import re
 from collections.abc import Callable
 from functools import cached_property
@@ -9,14 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from ...common.errors import BanditscopeError, shown, unknown
+from ...common.errors import BanditscopeError, unknown
 from ...common.formatting import counted, number
 from ...runs.frames import Frame
 from ...studies.summary import Summary
 from ...studies.sweep import Point
-from .frame_facts import Fact, facts_of, roles_in
+from ..claims import Fact, value_of
+from .frame_facts import facts_of, roles_in
 from .lesson import LessonStep
-from .results import Results
+from .results import Material
 
 FRESH_RUNS = 200
 OVER_SEEDS: dict[str, Callable[[Summary], Any]] = {
@@ -29,20 +29,12 @@ OVER_SEEDS: dict[str, Callable[[Summary], Any]] = {
     "wrong_percent": lambda summary: 100 * summary.wrong_choice_rate,
     "stop_percent": lambda summary: 100 * summary.rates.get("stop", math.nan),
 }
-COMPARISONS = {
-    "<=": operator.le,
-    ">=": operator.ge,
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    ">": operator.gt,
-}
 
 
 class Facts:
     """All that a lesson's step can say about its place in a run."""
 
-    def __init__(self, results: Results, step: LessonStep) -> None:
+    def __init__(self, results: Material, step: LessonStep) -> None:
         self._results = results
         self._step = step
         self._runs = step.runs
@@ -59,25 +51,11 @@ class Facts:
         return re.sub(r"\{([^{}]+)\}", lambda match: written(self.fact(match[1].strip())), template)
 
     def value(self, claim: str) -> Fact:
-        """A fact, `not FACT`, or two sides compared. A side is a fact, a number, an arm's name, or NUMBER * FACT."""
-        left, *rest = re.split(rf"\s+({'|'.join(COMPARISONS)})\s+", claim.strip(), maxsplit=1)
-        if not rest:
-            return not self.fact(left[4:].strip()) if left.startswith("not ") else self.fact(left)
-        sides = self._side(left), self._side(rest[1])
-        if isinstance(sides[0], str) != isinstance(sides[1], str):
-            raise BanditscopeError(f"The claim {shown(claim)} compares a name with a number.")
-        return bool(COMPARISONS[rest[0]](*sides))
+        return value_of(claim, self.fact, self._fact_or_arm)
 
-    def _side(self, text: str) -> Any:
-        factor, times, rest = text.partition(" * ")
-        try:
-            return float(factor) * float(self.fact(rest.strip())) if times else float(text)
-        except ValueError:
-            return (
-                text
-                if text in self._scenario.instance.names and text not in self._of_the_step | self._here
-                else self.fact(text)
-            )
+    def _fact_or_arm(self, text: str) -> Fact:
+        is_arm = text in self._scenario.instance.names and text not in self._of_the_step | self._here
+        return text if is_arm else self.fact(text)
 
     def fact(self, name: str) -> Fact:
         label, slash, key = name.rpartition("/")

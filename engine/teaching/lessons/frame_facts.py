@@ -9,10 +9,9 @@ from ...common.arrays import Floats, Ints
 from ...problem.instance import Instance
 from ...runs.frames import Frame
 from ...steps.readings import Directions, Gauge
+from ..claims import Fact
 from ..geometry import is_clear
 from ..reasons import KEYS, WhyDesign, WhyWeights, reason_for, why_c_star
-
-Fact = float | int | bool | str
 
 
 def facts_of(frame: Frame, instance: Instance) -> dict[str, Fact]:

@@ -12,7 +12,7 @@ from ...common.files import BUNDLED, about_file, read_bundled, read_toml
 from ...common.formatting import counted, printable
 from ...common.schema import Count, build
 from ...inputs.algorithm_choice import Choice
-from ...inputs.scenario import E4_DEMO, Scenario, bundled_names, load_scenario
+from ...inputs.scenario import E4_DEMO, Scenario, load_scenario, scenario_beside
 from .migration import LESSON_FORMAT, up_to_date
 
 FOLDER = BUNDLED / "lessons"
@@ -157,9 +157,7 @@ def _scenario_of(step: LessonStep, before: Scenario | None, folder: Path) -> Sce
     if any(Choice.parse(text).is_file for text in step.algorithms):
         raise BanditscopeError("A lesson is data, and never names code to run.")
     if step.scenario:
-        before = load_scenario(
-            step.scenario if step.scenario in bundled_names() or "." not in step.scenario else folder / step.scenario
-        )
+        before = scenario_beside(step.scenario, folder)
     if before is None and step.panel != "text":
         raise BanditscopeError("The first step needs a scenario.")
     before = before or load_scenario(E4_DEMO)

@@ -20,7 +20,7 @@ from ...studies.sweep import Point
 from ..reasons import WhyWeights, why_c_star
 from .facts import Facts, written
 from .lesson import MOST_CHOICES, Lesson, LessonStep
-from .results import Results
+from .results import Material
 
 
 class Paragraph(NamedTuple):
@@ -88,7 +88,7 @@ class LessonPage:
 
 def pages(lesson: Lesson, first: int = 0) -> Iterator[LessonPage]:
     """From the page at `first` to the end, and then backwards from there, which is the order they are wanted in."""
-    results_of = lru_cache(maxsize=4)(Results)
+    results_of = lru_cache(maxsize=4)(Material)
 
     @cache
     def facts_at(place: int) -> Facts:
@@ -103,7 +103,7 @@ def pages(lesson: Lesson, first: int = 0) -> Iterator[LessonPage]:
         yield page
 
 
-def _page(lesson: Lesson, place: int, facts: Facts, following: Facts, results: Results) -> LessonPage:
+def _page(lesson: Lesson, place: int, facts: Facts, following: Facts, results: Material) -> LessonPage:
     step = lesson.steps[place]
     question = None
     if step.choices:
@@ -142,7 +142,7 @@ def _truth(facts: Facts, claim: str) -> bool:
     return value
 
 
-def _staged(results: Results, step: LessonStep, frame: Frame) -> Staged:
+def _staged(results: Material, step: LessonStep, frame: Frame) -> Staged:
     columns = ["features", "pulls", "true_gap", *frame.columns]
     if stray := next((key for key in step.columns if key not in columns), None):
         raise unknown("column at this step", stray, columns)
@@ -151,12 +151,12 @@ def _staged(results: Results, step: LessonStep, frame: Frame) -> Staged:
     return Staged(results.run(0), frame.index, curves, instance.c_star, why_c_star(instance))
 
 
-def _study(step: LessonStep, results: Results) -> Compared | Swept | Errors | None:
+def _study(step: LessonStep, results: Material) -> Compared | Swept | Errors | None:
     scenario = results.scenario
     match step.panel:
         case "compare":
             summaries = [results.summary(slot, 0, step.runs) for slot in range(len(scenario.algorithms))]
-            return Compared(summaries, scenario.instance.c_star if step.c_star else None)
+            return Compared(summaries, scenario.shared_c_star if step.c_star else None)
         case "sweep":
             return Swept(results.sweep(step.vary, step.runs), tuple(step.plots))
         case "errors":

@@ -9,11 +9,11 @@ from ...runs.run import Run
 from ...studies.independence import Errors, errors_of
 from ...studies.outcomes import play_seeds
 from ...studies.summary import Entrant, Summary
-from ...studies.sweep import Point, sweep
+from ...studies.sweep import Point, sweep_points
 from ...studies.workers import Workers
 
 
-class Results:
+class Material:
     """Those of one scenario."""
 
     def __init__(self, scenario: Scenario) -> None:
@@ -35,5 +35,5 @@ class Results:
     def sweep(self, grid: Mapping[str, list[Any]], runs: int) -> list[Point]:
         key = repr((grid, runs))
         if key not in self._sweeps:
-            self._sweeps[key] = sweep(self.scenario, grid, runs, Workers(1), lambda share: None)
+            self._sweeps[key] = sweep_points(self.scenario, grid, runs, Workers(1))
         return self._sweeps[key]
