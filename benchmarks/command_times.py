@@ -57,6 +57,9 @@ def commands() -> Iterator[Row]:
         ("compare random-k50-d20", None, 1),
         ("compare random-contexts", None, 1),
         ("sweep optimism-d2-eps0.2 --vary horizon=1e4,1e7,1e10,1e15", None, 1),
+        ("compare clicks -a e4 --runs 1000 --horizon 1e4", None, 1),
+        ("compare clicks -a e4 --runs 1000 --horizon 1e15", None, 1),
+        ("compare random-k9-d5 --set redraw=true --set shuffle=true", None, 1),
         ("reproduce e4", 20, 1),
         ("reproduce ap-ucb", 10, 3),
         ("lesson --replay", None, 1),
@@ -75,6 +78,9 @@ def commands() -> Iterator[Row]:
             np.savetxt(path, rng.normal(size=(count, d + 1)), "%.6f", ",")
             seconds, memory = timed(f"design {path} --outcome 1 --format json")
             yield Row(f"`design` on a fresh CSV, K = {count:,}, d = {d}", seconds, "s", note=f"{memory:.0f} MB")
+        for student in range(40):
+            subprocess.run([COMMAND, "new", os.path.join(folder, f"{student}.py")], check=True, capture_output=True)
+        yield Row("`grade explore` on forty files", timed(f"grade explore {folder}")[0], "s", 60)
         np.savetxt(path, rng.normal(size=(10_001, 200)), "%.11g", ",")
         seconds, memory = timed(f"design {path}", status=2)
         yield Row("refusing a 28 MB CSV just past the limit on entries", seconds, "s", 2, note=f"{memory:.0f} MB")

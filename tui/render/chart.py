@@ -69,8 +69,7 @@ def draw(
     def ruled(name: str, axis: Axis, cells: int, most_ticks: int) -> tuple[Axis, list[str]]:
         axis, values = axis.on_cells(cells, min(most_ticks, 7))
         words = [axis.names[int(value)][:12] for value in values] if axis.names else tick_labels(values)
-        # The nudge keeps ticks that fall between two cells from rounding some up and some down.
-        figure.ruler(name).lim(0, 1).ticks(np.clip(axis.place(np.array(values)) + 1e-7, 0, 1).tolist(), words)
+        figure.ruler(name).lim(0, 1).ticks(_on_a_cell(axis.place(np.array(values)), cells).tolist(), words)
         return axis, words
 
     rows = height - 2  # less the axis and its labels
@@ -81,10 +80,16 @@ def draw(
     for orientation, axis, values in ((1, axes[0], verticals), (0, axes[1], horizontals)):
         for place in axis.place(np.array(values, float)).tolist():
             if 0 < place <= 1:
-                figure.line(place + 1e-7, orientation=orientation, style="dotted")
+                figure.line(
+                    float(_on_a_cell(np.array(place), columns if orientation else rows)),
+                    orientation=orientation,
+                    style="dotted",
+                )
 
     def plot(one: Series) -> None:
         x, y = _drawable(axes[0].place(one.x), axes[1].place(one.y), one.joined, width, height)
+        if one.marker != "braille":
+            x, y = _on_a_cell(x, columns), _on_a_cell(y, rows)
         if len(x):
             signal = figure.signal(x.tolist(), y.tolist(), marker=plotext.marker(one.marker, pixel(one.style)))
             figure.draw(signal.lines(one.joined))
@@ -95,7 +100,7 @@ def draw(
     for label in labels:
         place = np.array([axis.place(np.array(value)) for axis, value in zip(axes, label[:2], strict=True)])
         if np.isfinite(place).all():
-            x, y = np.clip(place, 0, 1).tolist()
+            x, y = float(_on_a_cell(place[0], columns)), float(_on_a_cell(place[1], rows))
             column = round(x * (columns - 1)) + label.shift
             column, row = max(min(column, columns - len(label.text)), 0), round(y * (rows - 1))
             # Labels that would cover each other stand side by side.
@@ -109,6 +114,11 @@ def draw(
     for one in on_top:
         plot(one)
     return [_restyled(line, styles, frame_style) for line in figure.build().string().splitlines()[:height]]
+
+
+def _on_a_cell(places: Floats, cells: int) -> Floats:
+    """At the nearest cell's centre. Of places between two cells, plotext would round some up and some down."""
+    return np.floor(np.clip(places, 0, 1) * (cells - 1) + 0.5 + 1e-6) / (cells - 1)
 
 
 def _drawable(x: Floats, y: Floats, joined: bool, width: int, height: int) -> tuple[Floats, Floats]:

@@ -66,6 +66,12 @@ def test_ticks_are_evenly_spaced_on_screen(seed):
     assert (len(set(np.diff(rows))), len(set(np.diff(columns)))) == (1, 1)
 
 
+def test_ticks_between_two_cells_are_evenly_spaced_too():
+    axis = Axis(-0.1, 1.1)
+    rows = [row for row, line in enumerate(chart.draw(34, 9, (axis, axis), [], "dim")) if "┤" in line.plain]
+    assert np.diff(rows).tolist() == [2, 2]
+
+
 @pytest.mark.parametrize("value", [0.1, 8.3, 8.5, 32, 1e6])
 def test_a_thresholds_name_touches_its_mark_and_the_bar_ends_on_the_right_side(value):
     before, after = meter(Gauge("Z", value, Scalar("β", 8.4)), Look(), 40).plain.split("┃")

@@ -34,7 +34,7 @@ def draw(view: View, width: int, height: int) -> list[Text]:
     rays = [chart.Series(along * one[0], along * one[1], palette.faint, False) for one in zip(x, y, strict=True)]
     names: dict[tuple[float, float], list[str]] = {}
     for name, point in zip(view.names, zip(x.tolist(), y.tolist(), strict=True), strict=True):
-        names.setdefault(point, []).append(name[:10])
+        names.setdefault(point, []).append(name[:14])
     labels = [
         chart.Label(*point, here[0] + (f" +{len(here) - 1}" if here[1:] else ""), "bold", shift=2)
         for point, here in names.items()

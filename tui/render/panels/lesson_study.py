@@ -21,6 +21,7 @@ SWEEP_PLOTS = ("regret", "batches", "stops")  # in the order that `sweep_picture
 
 def draw(study: Compared | Swept | Errors, setting: str, look: Look, width: int, height: int) -> list[Text]:
     title = [Text(look.spell(setting), look.palette.muted)]
+    title[0].truncate(width, overflow="ellipsis")
     if isinstance(study, Compared):
         return title + _comparison(study, look, width, height - 1)
     if isinstance(study, Swept):
