@@ -13,7 +13,6 @@ from .steps.estimate import Estimate
 from .steps.quantity import Quantity
 from .steps.readings import Active, Chosen, Gauge, PerArm, Phase, Scalar
 from .steps.step import Step
-from .studies.report.results import Results
 
 __all__ = [
     "Active",
@@ -29,7 +28,6 @@ __all__ = [
     "PerArm",
     "Phase",
     "Quantity",
-    "Results",
     "Run",
     "Scalar",
     "Scenario",

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -21,10 +21,9 @@ from .problem.checks import checked_arms
 from .problem.instance import Instance
 from .runs.play import Simulation
 from .runs.run import Run
-from .studies.cluster import workers_for
-from .studies.report.results import ComparisonResults, Results, Statistic, SweepResults
-from .studies.study import Study
-from .studies.sweep import HORIZON, sweep_points
+
+if TYPE_CHECKING:  # studies are loaded on first use, so that a single run starts sooner
+    from .studies.report.results import Results, Statistic
 
 Playable = Scenario | Instance | str | Path
 OneAlgorithm = str | Path | Algorithm | type[Algorithm]
@@ -63,11 +62,15 @@ def compare(
     runs: int = 100,
     horizon: float | None = None,
     seed: int | None = None,
-    statistic: Statistic = "mean",
+    statistic: "Statistic" = "mean",
     workers: int | None = None,
     scheduler: str | None = None,
-) -> Results:
+) -> "Results":
     """Play algorithms on many seeds of one problem, or of several. Run i has the seed `seed + i`."""
+    from .studies.cluster import workers_for
+    from .studies.report.results import ComparisonResults
+    from .studies.study import Study
+
     problems = [problem] if isinstance(problem, Playable) else list(problem)
     if not problems:
         raise BanditscopeError("compare needs at least one problem.")
@@ -84,11 +87,15 @@ def sweep(
     runs: int = 100,
     horizon: float | None = None,
     seed: int | None = None,
-    statistic: Statistic = "mean",
+    statistic: "Statistic" = "mean",
     workers: int | None = None,
     scheduler: str | None = None,
-) -> Results:
+) -> "Results":
     """As `compare`, at each point of a grid. `vary` gives values of the horizon, instance fields or parameters."""
+    from .studies.cluster import workers_for
+    from .studies.report.results import SweepResults
+    from .studies.sweep import HORIZON, sweep_points
+
     if (
         not isinstance(vary, Mapping)
         or not vary
@@ -117,7 +124,7 @@ def _with_algorithms(scenario: Scenario, algorithms: Algorithms) -> Scenario:
     return scenario.changed(algorithms=choices)
 
 
-def _checked_statistic(statistic: Statistic) -> Statistic:
+def _checked_statistic(statistic: "Statistic") -> "Statistic":
     if statistic not in ("mean", "median"):
         raise unknown("statistic", statistic, ("mean", "median"))
     return statistic

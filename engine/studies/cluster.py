@@ -1,6 +1,5 @@
 """The workers of a Dask cluster, through joblib's back end for it."""
 
-import asyncio
 import contextlib
 import logging
 from collections.abc import Generator, Iterable
@@ -50,6 +49,8 @@ class Cluster(Workers):
 
     @contextlib.contextmanager
     def _connected(self) -> Generator[Any]:
+        import asyncio
+
         from distributed import Client
 
         try:
@@ -71,7 +72,9 @@ class Cluster(Workers):
 
 async def _shake_hands(address: str) -> None:
     """Dask's own client would wait for ever on a port that is open but says nothing."""
-    from distributed.comm import connect
+    import asyncio
+
+    from distributed.comm.core import connect
 
     connection = await asyncio.wait_for(connect(address), PATIENCE_SECONDS)
     await connection.close()

@@ -1,7 +1,6 @@
 """A scenario on its way to a worker. If that is on another machine, users' files travel with it."""
 
 import contextlib
-import modulefinder
 import pickle
 import tempfile
 import threading
@@ -41,6 +40,8 @@ def packed(scenario: Scenario, is_remote: bool) -> bytes:
 
 def _sources_of(file: Path) -> dict[str, bytes]:
     """The file, and the modules beside it that it imports. Nothing else in its folder leaves this machine."""
+    import modulefinder
+
     folder = file.absolute().parent
     finder = modulefinder.ModuleFinder([str(folder)])
     finder.run_script(str(file.absolute()))

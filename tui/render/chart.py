@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 import plotext
-from rich.text import Span, Text
+from rich.text import Text
 
 from ...engine.common.arrays import Floats
 from .axes import Axis, tick_labels
+from .overlay import Cell, Overlay, cell_of
 
 _ESCAPE = re.compile(r"\x1b\[([\d;]*)m")
 _FIRST_COLOUR = 16  # plotext gets palette numbers from here up, which are read back as our styles
@@ -69,7 +70,8 @@ def draw(
     def ruled(name: str, axis: Axis, cells: int, most_ticks: int) -> tuple[Axis, list[str]]:
         axis, values = axis.on_cells(cells, min(most_ticks, 7))
         words = [axis.names[int(value)][:12] for value in values] if axis.names else tick_labels(values)
-        figure.ruler(name).lim(0, 1).ticks(_on_a_cell(axis.place(np.array(values)), cells).tolist(), words)
+        # At a cell's centre: of ticks between two cells, plotext would round some up and some down.
+        figure.ruler(name).lim(0, 1).ticks((cell_of(axis.place(np.array(values)), cells) / (cells - 1)).tolist(), words)
         return axis, words
 
     rows = height - 2  # less the axis and its labels
@@ -77,77 +79,53 @@ def draw(
     columns = max(width - max(map(len, words), default=0) - 1, 2)
     axes = ruled("x", axes[0], columns, width // 9)[0], y_axis
 
-    for orientation, axis, values in ((1, axes[0], verticals), (0, axes[1], horizontals)):
+    for orientation, axis, values, cells in ((1, axes[0], verticals, columns), (0, axes[1], horizontals, rows)):
         for place in axis.place(np.array(values, float)).tolist():
             if 0 < place <= 1:
                 figure.line(
-                    float(_on_a_cell(np.array(place), columns if orientation else rows)),
+                    float(cell_of(np.array(place), cells) / (cells - 1)),
                     orientation=orientation,
                     style="dotted",
                 )
 
-    def plot(one: Series) -> None:
-        x, y = _drawable(axes[0].place(one.x), axes[1].place(one.y), one.joined, width, height)
-        if one.marker != "braille":
-            x, y = _on_a_cell(x, columns), _on_a_cell(y, rows)
+    for one in (one for one in series if one.joined):
+        x, y = _corners(axes[0].place(one.x), axes[1].place(one.y), width, height)
         if len(x):
-            signal = figure.signal(x.tolist(), y.tolist(), marker=plotext.marker(one.marker, pixel(one.style)))
-            figure.draw(signal.lines(one.joined))
+            figure.draw(
+                figure.signal(x.tolist(), y.tolist(), marker=plotext.marker("braille", pixel(one.style))).lines(True)
+            )
 
-    for one in series:
-        plot(one)
-    taken: set[tuple[int, int]] = set()
+    built = [_restyled(line, styles, frame_style) for line in figure.build().string().splitlines()[:height]]
+    overlay = Overlay(built, columns, rows)
+    for one in (one for one in series if not one.joined):
+        overlay.add_points(axes[0].place(one.x), axes[1].place(one.y), one.style, one.marker, on_top=False)
     for label in labels:
-        place = np.array([axis.place(np.array(value)) for axis, value in zip(axes, label[:2], strict=True)])
-        if np.isfinite(place).all():
-            x, y = float(_on_a_cell(place[0], columns)), float(_on_a_cell(place[1], rows))
-            column = round(x * (columns - 1)) + label.shift
-            column, row = max(min(column, columns - len(label.text)), 0), round(y * (rows - 1))
-            # Labels that would cover each other stand side by side.
-            cells = range(-1, len(label.text) + 1)
-            while column > 1 and any((column + cell, row) in taken for cell in cells):
-                column -= 1
-            spaced = f"{label.text} " if (column + len(label.text) + 1, row) in taken else label.text
-            taken.update((column + cell, row) for cell in cells[1:-1])
-            text = plotext.colorize(spaced, pixel(label.style))
-            figure.draw(figure.text(column / (columns - 1), row / (rows - 1), text))
+        x, y = (axis.place(np.array(value)) for axis, value in zip(axes, label[:2], strict=True))
+        overlay.add_word(float(x), float(y), label.shift, label.text, label.style)
     for one in on_top:
-        plot(one)
-    return [_restyled(line, styles, frame_style) for line in figure.build().string().splitlines()[:height]]
+        overlay.add_points(axes[0].place(one.x), axes[1].place(one.y), one.style, one.marker, on_top=True)
+    return overlay.lines()
 
 
-def _on_a_cell(places: Floats, cells: int) -> Floats:
-    """At the nearest cell's centre. Of places between two cells, plotext would round some up and some down."""
-    return np.floor(np.clip(places, 0, 1) * (cells - 1) + 0.5 + 1e-6) / (cells - 1)
-
-
-def _drawable(x: Floats, y: Floats, joined: bool, width: int, height: int) -> tuple[Floats, Floats]:
+def _corners(x: Floats, y: Floats, width: int, height: int) -> tuple[Floats, Floats]:
+    """Each point costs plotext about 40 µs. So keep one for each cell, and of a straight stretch only its ends."""
     keep = np.isfinite(x) & np.isfinite(y)
-    if not joined:
-        keep &= (np.abs(x - 0.5) <= 0.5 + 1e-9) & (np.abs(y - 0.5) <= 0.5 + 1e-9)
     x, y = np.clip(x[keep], 0, 1), np.clip(y[keep], 0, 1)
-    # Each point costs plotext about 20 µs. Keep one for each dot, and along a line one for each cell.
-    cells = np.rint(x * width * (1 if joined else 2)) * 1e4 + np.rint(y * height * (2 if joined else 4))
-    if not joined:
-        first = np.unique(cells, return_index=True)[1]
-        return x[first], y[first]
-    moved = np.diff(cells, prepend=-1) != 0
+    moved = np.diff(np.rint(x * width) * 1e4 + np.rint(y * height * 2), prepend=-1) != 0
     moved[-1:] = True
-    return x[moved], y[moved]
+    x, y = x[moved], y[moved]
+    turns = np.ones(len(x), bool)
+    turns[1:-1] = np.abs(np.diff(np.arctan2(np.diff(y), np.diff(x)))) > 1e-6
+    return x[turns], y[turns]
 
 
-def _restyled(line: str, styles: list[str], frame_style: str) -> Text:
-    """Blanks join the run before them, since each span costs again when the line is painted."""
-    plain = ""
-    spans = []
+def _restyled(line: str, styles: list[str], frame_style: str) -> list[Cell]:
+    cells = []
     style = frame_style
     for place, piece in enumerate(_ESCAPE.split(line)):
-        if place % 2 and not piece.startswith("48;"):
+        if not place % 2:
+            cells += [(character, style) for character in piece]
+        elif not piece.startswith("48;"):
             colour = int(piece[5:]) - _FIRST_COLOUR if piece.startswith("38;5;") else -1
             style = styles[colour] if 0 <= colour < len(styles) else frame_style
-        elif not place % 2 and piece:
-            joins = bool(spans) and (piece.isspace() or spans[-1].style == style)
-            start, _, kept = spans.pop() if joins else (len(plain), 0, style)
-            plain += piece
-            spans.append(Span(start, len(plain), kept))
-    return Text(plain, spans=spans)
+    return cells

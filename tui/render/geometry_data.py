@@ -10,7 +10,7 @@ from .axes import Axis
 from .view import View
 
 MOST_REGIONS = 5
-GRID = (24, 14)  # the places that a region's name may take
+GRID = (14, 9)  # the places that a region's name may take
 SMALLEST_ELLIPSE = 0.06  # as a share of the window. A smaller one is zoomed in on.
 FURTHEST_EDGE = 1.5  # in lengths of θ. A vast ellipse runs off the picture.
 
@@ -61,7 +61,10 @@ def map_of(view: View) -> Map:
     earlier_ellipse = plane.ellipse_of(earlier) if earlier and earlier.root.any() else None
     axes, is_zoomed = _window(plane, estimate, ellipse, earlier_ellipse)
     regions = _regions(
-        view, plane, axes, [truth, estimate, ellipse[::6], *([] if earlier_ellipse is None else [earlier_ellipse[::6]])]
+        view,
+        plane,
+        axes,
+        [truth, estimate, ellipse[::12], *([] if earlier_ellipse is None else [earlier_ellipse[::12]])],
     )
     return Map(
         axes,

@@ -2,6 +2,7 @@ import pytest
 from helpers import driving
 
 from banditscope.engine.teaching.lessons.lesson import load_lesson
+from banditscope.tui.render.panels.board import PANELS
 
 
 def words(app):
@@ -47,7 +48,7 @@ async def test_a_lesson_drives_the_app_and_fits_a_small_screen(name):
             assert all(" ".join(one.text.split()) in words(app) for one in tutor.pages[place].paragraphs)
             if not step.fills_the_screen:
                 assert app.view.index == app.view.run.find(step.at)
-                assert app.app.stepper.board.panels[step.panel].has_class("lit")
+                assert f"┏━ {PANELS[step.panel].caption(app.view).title}" in app.text
             await app.press(*["right"] * (2 if step.ask else 1))
         assert tutor.lesson.name != name
 

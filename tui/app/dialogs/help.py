@@ -14,7 +14,7 @@ from ....engine.algorithms.about import About
 from ...render.look import Look
 from ...render.panels import help_text
 from ..keys import KEYS
-from ..widgets.lines import strip_of
+from ..widgets.lines import strips_of
 from .dialog import Dialog
 
 DIALOG_WIDTH, FRAME_AND_SCROLLBAR = 86, 5
@@ -49,7 +49,7 @@ class HelpText(ScrollView, can_focus=True):
 
     def render_line(self, y: int) -> Strip:
         row = self.scroll_offset.y + y
-        return strip_of(self._lines[row] if row < len(self._lines) else Text(), self)
+        return strips_of(self._lines[row : row + 1] or [Text()], self, self.size.width)[0]
 
 
 class Help(Dialog):

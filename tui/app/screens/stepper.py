@@ -295,7 +295,7 @@ class Stepper(Page):
 
     async def action_explain(self, key: str = "") -> None:
         view = self.view
-        found = explanations(view.frame, view.names, self.board.arms.arms_in_view(view))
+        found = explanations(view.frame, view.names, self.board.arms_in_view(view))
         if found:
             await self._ask(Explain(view.look, found, key))
         else:
@@ -311,8 +311,7 @@ class Stepper(Page):
         self.session.update(**{name: not getattr(self.view, name)})
 
     def action_scroll_arms(self, direction: int) -> None:
-        arms = self.board.arms
-        arms.scroll_by(direction * max(arms.size.height // 2 - 1, 1))
+        self.board.scroll_arms(direction * max(self.board.rows_for_arms // 2 - 1, 1))
 
     def action_geometry(self) -> None:
         self.board.swap_plot()

@@ -1,6 +1,6 @@
 """The widget that paints a panel: any function from a view and a size to lines of text."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -65,16 +65,19 @@ class Lines(Widget, Generic[Shown]):
         if self.view is not self._view_drawn or canvas != self._canvas_drawn:
             self._view_drawn, self._canvas_drawn = self.view, canvas
             lines = [] if self.view is None else self._draw(self.view, width, height)[:height]
-            self._strips = [strip_of(line, self) for line in lines]
+            self._strips = strips_of(lines, self, width)
         return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
         return self._strips[y] if y < len(self._strips) else Strip.blank(self.size.width, self.rich_style)
 
 
-def strip_of(line: Text, widget: Widget) -> Strip:
-    """A line as Textual paints it: as wide as the widget, and on its background."""
+def strips_of(lines: list[Text], widget: Widget, width: int) -> list[Strip]:
+    """Lines as Textual paints them: all of this width, and on the widget's background."""
     console, style = widget.app.console, widget.rich_style
-    # Rich drops the style of a text that has no spans.
-    segments = line.render(console) if line.spans else [Segment(line.plain, console.get_style(line.style or "none"))]
-    return Strip(Segment.apply_style(segments, style)).adjust_cell_length(widget.size.width, style)
+
+    def segments(line: Text) -> Iterable[Segment]:
+        # Rich drops the style of a text that has no spans.
+        return line.render(console) if line.spans else [Segment(line.plain, console.get_style(line.style or "none"))]
+
+    return [Strip(Segment.apply_style(segments(line), style)).adjust_cell_length(width, style) for line in lines]

@@ -8,7 +8,7 @@ from ..gauges import climb, headline, meter, scalar_line
 from ..lines import Caption, paragraph
 from ..view import View
 
-ROWS_FOR_ONE, ROWS_FOR_EACH, MOST_ROWS = 6, 2, 100
+ROWS_FOR_ONE, ROWS_FOR_EACH, MOST_ROWS = 7, 2, 100
 
 HELP = (
     "Each test is a value against a threshold. ✓ means that the paper's inequality is true. A bar shows "

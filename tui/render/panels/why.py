@@ -53,7 +53,14 @@ def is_picture(view: View) -> bool:
 
 
 def rows(view: View, width: int) -> int:
-    return why_directions.ROWS if is_picture(view) else len(_picture(view, width, MOST_ROWS))
+    match reason := reason_in(view):
+        case WhyWeights() if reason.cost:  # two tables, and a line between them
+            return min(int((reason.errors > 0).sum() + (reason.evidence > 0).sum()) + 3, MOST_ROWS)
+        case WhyDesign():
+            return min(int(np.isfinite(reason.shares).sum()) + 1, MOST_ROWS)
+        case Directions():
+            return why_directions.ROWS
+    return 2
 
 
 def draw(view: View, width: int, height: int) -> list[Text]:

@@ -27,15 +27,15 @@ def draw_weights(why: WhyWeights, view: View, width: int, height: int) -> list[T
     rivals = np.flatnonzero(why.evidence > 0)
     if not why.cost:
         return paragraph("The leader's own pulls measure every other arm, so evidence is free.", width, palette.muted)
-    loads, prices = why.errors / why.needs, why.prices
-    by_load = sorted(np.flatnonzero(why.errors > 0).tolist(), key=lambda arm: -round(loads[arm], 2))
-    by_price = sorted(
-        rivals.tolist(), key=lambda arm: (-round(why.weights[arm] * why.gaps[arm] / why.cost, 3), prices[arm])
-    )
+    loads, prices, binds = why.errors / why.needs, why.prices, why.binds
+    by_load = np.flatnonzero(why.errors > 0)
+    by_load = by_load[np.argsort(-loads[by_load].round(2), kind="stable")].tolist()
+    shares_of_the_cost = (why.weights[rivals] * why.gaps[rivals] / why.cost).round(3)
+    by_price = rivals[np.lexsort((prices[rivals], -shares_of_the_cost))].tolist()
     dearest = min(float(prices[rivals].max()), WIDEST_PRICE * why.cost)
 
     def load_bar(arm: int, room: int) -> Text:
-        word = ("binds", f"bold {palette.accent}") if why.binds[arm] else ("slack", palette.muted)
+        word = ("binds", f"bold {palette.accent}") if binds[arm] else ("slack", palette.muted)
         return _marked_bar(loads[arm], room, palette.of(reasons.EVIDENCE), view) + Text.assemble(" ", word)
 
     def price_bar(arm: int, room: int) -> Text:
@@ -62,9 +62,8 @@ def draw_weights(why: WhyWeights, view: View, width: int, height: int) -> list[T
 
 def draw_design(why: WhyDesign, view: View, width: int, height: int) -> list[Text]:
     palette, colour = view.look.palette, view.look.palette.of(quantities.DESIGN)
-    active = np.flatnonzero(~np.isnan(why.shares)).tolist()
-    if len(active) >= height:
-        active.sort(key=lambda arm: -why.shares[arm])
+    active = np.flatnonzero(~np.isnan(why.shares))
+    active = (active if len(active) < height else active[np.argsort(-why.shares[active], kind="stable")]).tolist()
     label = f"rank {why.rank}"
 
     def variance_bar(arm: int, room: int) -> Text:
