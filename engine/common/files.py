@@ -52,6 +52,11 @@ def read_bundled(name: str) -> dict[str, Any]:
     return tomllib.loads((BUNDLED / f"{name}.toml").read_text(encoding="utf-8"))
 
 
+def read_bundled_top(name: str) -> dict[str, Any]:
+    """Only the keys before its first [[table]], which is all that a list of such files needs."""
+    return tomllib.loads((BUNDLED / f"{name}.toml").read_text(encoding="utf-8").partition("\n[[")[0])
+
+
 def read_toml(path: Path) -> dict[str, Any]:
     text = read_text(path, TOML_BYTES)
     try:

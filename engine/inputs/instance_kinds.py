@@ -32,7 +32,7 @@ class Made(NamedTuple):
     is_redrawn: bool = False  # whether each seed has a c* of its own
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Kind(World):
     """The fields of an [instance] table. To add a kind, subclass this and add a line to `KINDS`."""
 
@@ -49,7 +49,7 @@ class Kind(World):
         return Made(self.around(made.source), details, made.report, has_theta, is_redrawn)
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class FixedKind(Kind):
     """A kind with fixed arms, any of which can be moved."""
 
@@ -67,7 +67,7 @@ class FixedKind(Kind):
         return Instance(arms, theta, self.noise if noise is None else noise, names)
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Fixed(FixedKind):
     """Arms and θ, written out."""
 
@@ -82,7 +82,7 @@ class Fixed(FixedKind):
         return Made(self.instance(self.arms, theta, self.names))
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class EndOfOptimism(FixedKind):
     """The arms e1 … ed, and for each j ≥ 2 a near miss (1 − ε)·e1 + 2ε·ej."""
 
@@ -102,7 +102,7 @@ class EndOfOptimism(FixedKind):
         return Made(instance, "arms moved" if self.move else f"ε={number(self.epsilon)}")
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Needle(FixedKind):
     """The arms e1 … ed, which tell nothing about each other. The last pays `gap`, and the others 0."""
 
@@ -117,7 +117,7 @@ class Needle(FixedKind):
         return Made(self.instance(axes, self.gap * axes[-1], [f"e{j}" for j in range(1, self.d + 1)]))
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Random(FixedKind):
     """The arm e1, and others that are uniform on the unit cube."""
 
@@ -149,7 +149,7 @@ class Random(FixedKind):
         return self.instance(arms, _or_first_axis(self.theta, self.d), names)
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Chu(Kind):
     """Rounds take turns among (d − 1)/2 groups, and the seed picks each group's better arm."""
 
@@ -182,7 +182,7 @@ class _ChuSource(NamedTuple):
         return Instance(self.contexts, theta, self.noise, ("b1", "b2"))
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class RandomContexts(Kind):
     """Fresh unit vectors in every round."""
 
@@ -198,7 +198,7 @@ class RandomContexts(Kind):
         return Instance(RandomUnitVectors(self.K, self.d, seed), _or_first_axis(self.theta, self.d), self.noise)
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class FiniteSets(Kind):
     """Each round shows one of a few sets of arms, drawn by the seed."""
 

@@ -21,7 +21,7 @@ from .spreadsheet.layout import Layout, find_layout, find_names
 from .spreadsheet.numbers import Column, decimal_mark
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Table(FixedKind):
     """Arms from a CSV file, with θ given or fitted to an outcome column."""
 

@@ -20,7 +20,7 @@ class InstanceSource(Protocol):
     def at(self, seed: int) -> Instance: ...
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class World:
     """With its defaults it is the papers' world, and changes nothing."""
 

@@ -6,7 +6,7 @@ from operator import itemgetter
 from ...engine.algorithms import GROUPS, WHERE_TO_START, algorithm_class
 from ...engine.common.schema import parameters_of
 from ...engine.inputs.scenario import bundled_names, load_scenario
-from ...engine.teaching.grading.assignment import assignment_names, load_assignment
+from ...engine.teaching.grading.assignment import assignment_titles
 from ...engine.teaching.lessons.lesson import course
 from .console import console, print_json
 
@@ -34,9 +34,7 @@ def main(output: str) -> None:
         "lessons": [
             {"name": name, "title": one.title, "about": "", "lecture": one.lecture} for name, one in course().items()
         ],
-        "assignments": [
-            {"name": name, "title": load_assignment(name).title, "about": ""} for name in assignment_names()
-        ],
+        "assignments": [{"name": name, "title": title, "about": ""} for name, title in assignment_titles().items()],
     }
     if output == "json":
         print_json(catalogue)

@@ -12,7 +12,7 @@ from msgspec import Meta
 from ...common import limits
 from ...common.arrays import Floats
 from ...common.errors import BanditscopeError, shown, unknown
-from ...common.files import BUNDLED, about_file, read_bundled, read_toml
+from ...common.files import BUNDLED, about_file, read_bundled, read_bundled_top, read_toml
 from ...common.formatting import printable
 from ...common.schema import Count, build
 from ...inputs.algorithm_choice import Choice
@@ -101,6 +101,10 @@ class Assignment:
 
 def assignment_names() -> list[str]:
     return sorted(path.stem for path in FOLDER.glob("*.toml"))
+
+
+def assignment_titles() -> dict[str, str]:
+    return {name: read_bundled_top(f"assignments/{name}")["title"] for name in assignment_names()}
 
 
 def load_assignment(name: str) -> Assignment:

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple, get_args
 
 from ...common import limits
 from ...common.errors import BanditscopeError, unknown
-from ...common.files import BUNDLED, about_file, read_bundled, read_toml
+from ...common.files import BUNDLED, about_file, read_bundled, read_bundled_top, read_toml
 from ...common.formatting import counted, printable
 from ...common.schema import Count, build
 from ...inputs.algorithm_choice import Choice
@@ -101,7 +101,6 @@ class Listed(NamedTuple):
 
     title: str
     lecture: str
-    point: str
 
 
 def lesson_files() -> dict[str, str]:
@@ -111,8 +110,8 @@ def lesson_files() -> dict[str, str]:
 
 @cache
 def course() -> dict[str, Listed]:
-    documents = {name: read_bundled(file) for name, file in lesson_files().items()}
-    return {name: Listed(one["title"], one["lecture"], one["point"]) for name, one in documents.items()}
+    documents = {name: read_bundled_top(file) for name, file in lesson_files().items()}
+    return {name: Listed(one["title"], one["lecture"]) for name, one in documents.items()}
 
 
 def load_lesson(name: str) -> Lesson:
