@@ -25,7 +25,10 @@ def test_runs_to_exactly_t_on_every_bundled_scenario_that_suits(algorithm):
         ledger, instance = scenario.play(0).finish(), scenario.instance
         assert ledger.pulls.sum() == ledger.t == scenario.horizon
         if not instance.changing:
-            means = instance.arm_set.features @ instance.theta
+            if "means" in scenario.fields:
+                means = np.array(scenario.fields["means"])
+            else:
+                means = instance.arm_set.features @ instance.theta
             assert ledger.regret == pytest.approx(ledger.pulls @ (means.max() - means))
 
 
