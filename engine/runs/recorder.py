@@ -12,7 +12,7 @@ from ..common.formatting import printable
 from ..problem.bandit import Bandit
 from ..problem.ledger import Ledger, sample_times
 from ..steps.estimate import Estimate
-from ..steps.readings import Active, Chosen, Gauge, PerArm, Phase, Scalar, Withdrawn
+from ..steps.readings import Active, Chosen, Gauge, Later, PerArm, Phase, Scalar, Withdrawn
 from ..steps.step import Reading, Step
 from .frames import Frame, Truth
 from .sentences import Sentences
@@ -149,6 +149,8 @@ def _kept(reading: Reading, n_arms: int) -> Reading:
         return array
 
     match reading:
+        case Later():
+            return reading.work_out()
         case Active():
             return Active(per_arm(reading.mask, bool), printable(reading.why))
         case PerArm() if reading.values is not None:

@@ -4,7 +4,7 @@ All of it is plain data. A reading stays on screen until a later one with the sa
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, TypeAlias
 
@@ -168,6 +168,13 @@ class Directions:
     def neglected(self) -> int:
         """How many directions would get less than before."""
         return int((self.gains < 1 - 1e-6).sum())
+
+
+class Later(NamedTuple):
+    """A costly reading, worked out only if a frame shows it. Most steps of a long run make no frame."""
+
+    key: str
+    work_out: Callable[[], Directions]
 
 
 class Withdrawn(NamedTuple):

@@ -8,7 +8,7 @@ from ...common.arrays import Floats, triangle_of
 from ...estimation.prior import Prior
 from ...estimation.ridge import Ridge
 from ...problem.bandit import Bandit
-from ...steps.readings import Directions, Gauge, Phase, Scalar
+from ...steps.readings import Directions, Gauge, Later, Phase, Scalar
 from ...steps.step import Reading, Step, Steps
 from . import phase_quantities
 from .phase_plans import Plan, new_plan
@@ -47,7 +47,7 @@ def plan_by_trace(
             else "the plan runs {rounds:round} before the trace passes A·d: {trace}."
         ),
         trace,
-        _directions(plan, fit, prior),
+        Later(Directions.key, lambda: _directions(plan, fit, prior)),
         radius,
         *plan.shown(),
         *readings,
