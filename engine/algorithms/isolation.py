@@ -1,6 +1,7 @@
 """Gives each run of a user's algorithm a clean start, and leaves the caller's Python as it found it."""
 
 import contextlib
+import importlib.util
 import os
 import random
 import site
@@ -16,6 +17,8 @@ import numpy as np
 @contextlib.contextmanager
 def global_randomness(seed: int) -> Generator[None]:
     """Students reach for `random`, `np.random` and an unseeded `default_rng()`. Meanwhile all follow the seed."""
+    if "distributed" in sys.modules:
+        _give_dask_its_own_random()
     bit_generator: Any = np.random.bit_generator
     python_state, numpy_state, fresh_entropy = random.getstate(), np.random.get_state(), bit_generator.randbits
     random.seed(seed)
@@ -27,6 +30,22 @@ def global_randomness(seed: int) -> Generator[None]:
         random.setstate(python_state)
         np.random.set_state(numpy_state)
         bit_generator.randbits = fresh_entropy
+
+
+@cache
+def _give_dask_its_own_random() -> None:
+    """Dask's background thread draws from `random` whenever it likes, which would take numbers from a student's run."""
+    spec: Any = random.__spec__
+    private: Any = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(private)
+    private.Random = random.Random  # only the state is private, so that isinstance and pickle still work
+    for name, module in list(sys.modules.items()):
+        if name.partition(".")[0] in ("dask", "distributed", "tornado"):
+            for attribute, value in list(vars(module).items()):
+                if value is random:
+                    setattr(module, attribute, private)
+                elif attribute in random.__all__ and value is getattr(random, attribute):  # from random import ...
+                    setattr(module, attribute, getattr(private, attribute))
 
 
 class Neighbours:

@@ -1,14 +1,18 @@
 """Studies on a real Dask scheduler with two worker processes, all on this machine."""
 
+import random
 import socket
 from pathlib import Path
 
 import psutil
 import pytest
+from dask.sizeof import sizeof
 from distributed import LocalCluster
+from distributed.protocol import compression
 from helpers import DEMO
 
 from banditscope.engine import compare, load_scenario
+from banditscope.engine.algorithms.isolation import global_randomness
 from banditscope.engine.studies import study
 from banditscope.engine.studies.cluster import Cluster
 from banditscope.engine.studies.parcel import _sources_of
@@ -53,6 +57,13 @@ def test_one_process_local_workers_and_dask_agree_even_if_a_worker_is_lost(cli, 
         (disturbed,) = Study([scenario], 600, Cluster(cluster.scheduler_address)).finish(kill_one_midway)
         assert killed
         assert disturbed.regrets.tolist() == Study([scenario], 600, Workers(1)).finish()[0].regrets.tolist()
+
+
+def test_dasks_own_draws_take_no_numbers_from_a_students_run():
+    with global_randomness(7):
+        sizeof(list(range(1000)))  # as a worker does with each result: it samples the list
+        compression.randint(0, 9)  # and with each large message
+        assert random.random() == random.Random(7).random()
 
 
 def test_only_the_modules_that_a_file_imports_travel(folder):
