@@ -74,7 +74,8 @@ def list_(**options: Any) -> int:
 @click.argument("scenario")
 @instance_options
 @click.option("--solver", type=click.Choice(["fast", "cvxpy"]), default="fast", help="Both are certified.")
-@click.option("--trials", metavar="N", help="Also round the design to N whole trials.")
+@click.option("--trials", metavar="N", help="Also find the best design of N whole trials.")
+@click.option("--no-repeats", is_flag=True, help="With --trials: try no arm twice.")
 @format_option("text", "json")
 def design(**options: Any) -> int:
     """Solve for the D-optimal design, the allocation and c*."""

@@ -31,7 +31,9 @@ class _Answer:
     trials: tuple[Ints, float] | None  # whole counts, and their D-efficiency
 
 
-def main(scenario: str, solver: Solver, trials: str | None, output: str, **options: Any) -> None:
+def main(scenario: str, solver: Solver, trials: str | None, no_repeats: bool, output: str, **options: Any) -> None:
+    if no_repeats and trials is None:
+        raise BanditscopeError("--no-repeats goes with --trials N.")
     loaded = load_scenario(scenario, instance_fields(**options))
     instance = loaded.instance
     if not instance.has_known_sets:
@@ -43,7 +45,7 @@ def main(scenario: str, solver: Solver, trials: str | None, output: str, **optio
     arms = instance.stacked_sets.features
     with progress("Solving") as advance:
         design = optimal_design(arms, solver)
-        counts = None if size is None else whole_trials(arms, design.weights, size)
+        counts = None if size is None else whole_trials(arms, design.weights, size, repeats=not no_repeats)
         advance(0.5)
         has_c_star = loaded.made.has_theta and instance.is_as_in_the_papers
         allocation = optimal_allocation(arms, instance.stacked_gaps, instance.noise, solver) if has_c_star else None
@@ -86,6 +88,7 @@ def _print_text(answer: _Answer) -> None:
     names, used = _names(instance), design.weights > 0
     if answer.trials:
         columns["trials"] = answer.trials[0]
+        used |= answer.trials[0] > 0
     if allocation:
         columns |= {"gap": instance.stacked_gaps, "weight w": allocation.weights}
         used |= allocation.weights > 0

@@ -4,10 +4,10 @@ import sys
 from collections.abc import Sequence
 
 from ...engine.common import limits
+from ...engine.common.csv_text import as_csv
 from ...engine.common.formatting import counted, number, printable
 from ...engine.common.schema import whole_number
 from ...engine.common.value_syntax import typed_value
-from ...engine.studies.report.records import as_csv
 from ...engine.studies.report.tables import TextTable
 from ...engine.studies.workers import Workers
 from ...engine.teaching.grading.assignment import Assignment, load_assignment

@@ -4,10 +4,10 @@ import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from ...engine.common.csv_text import as_csv
 from ...engine.common.files import check_outputs, write_whole
 from ...engine.inputs.scenario import Scenario
 from ...engine.studies.report.figure import check_figure, write_figure
-from ...engine.studies.report.records import as_csv
 from ...engine.studies.report.results import Results
 from .console import console, print_json, print_table, printed_look, say_what_was_read
 
