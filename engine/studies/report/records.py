@@ -1,13 +1,9 @@
 """A study's summaries as nested records for JSON, as flat rows, and as CSV."""
 
-import csv
-import io
-import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ...common.arrays import plain
-from ...common.formatting import printable
 from ...common.value_syntax import value_text
 from ..summary import Summary
 
@@ -50,20 +46,3 @@ def flat(entry: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
         else:
             row[prefix + key] = plain(value)
     return row
-
-
-def as_csv(rows: Iterable[Mapping[str, Any]]) -> str:
-    rows = list(rows)
-    headers = list({key: None for row in rows for key in row})
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(map(_cell, headers))
-    writer.writerows([_cell(row.get(header)) for header in headers] for row in rows)
-    return text.getvalue()
-
-
-def _cell(value: Any) -> Any:
-    if isinstance(value, str):
-        text = printable(value)
-        return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text  # or a spreadsheet would run it
-    return "" if value is None or not math.isfinite(value) else value

@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from ...algorithms.about import PLANNED_LOG_HORIZON
+from ...common.csv_text import as_csv
 from ...common.formatting import counted, duration, number, percent, printable, with_error
 from ...common.value_syntax import value_text
 from ...inputs.scenario import Scenario
@@ -14,7 +15,7 @@ from ..summary import Summary
 from ..sweep import HORIZON_KEYS, Point
 from .figure import Rows, figure_of
 from .pictures import curve_pictures, sweep_pictures
-from .records import as_csv, curve_records, flat, record
+from .records import curve_records, flat, record
 from .tables import TextTable
 
 MOST_ROWS_IN_A_REPR = 12
