@@ -38,7 +38,7 @@ def cli() -> None:
 
     \b
       banditscope                      open the app
-      banditscope SCENARIO             a bundled name, a .toml file or a .csv of arms
+      banditscope SCENARIO             a bundled name, a .toml file or a table of arms
       banditscope SCENARIO --replay    print the same steps; --format jsonl for scripts
 
     Both take -a, --seed, --horizon, --set and --at: see banditscope open --help.
@@ -76,7 +76,7 @@ def list_(**options: Any) -> int:
 @click.option("--solver", type=click.Choice(["fast", "cvxpy"]), default="fast", help="Both are certified.")
 @click.option("--trials", metavar="N", help="Also find the best design of N whole trials.")
 @click.option("--no-repeats", is_flag=True, help="With --trials: try no arm twice.")
-@format_option("text", "json")
+@format_option("text", "json", "csv")
 def design(**options: Any) -> int:
     """Solve for the D-optimal design, the allocation and c*."""
     return _run("design", options)

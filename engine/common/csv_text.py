@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from .arrays import plain
 from .formatting import printable
 
 
@@ -17,6 +18,14 @@ def as_csv(rows: Iterable[Mapping[str, Any]]) -> str:
     writer.writerow(map(_cell, headers))
     writer.writerows([_cell(row.get(header)) for header in headers] for row in rows)
     return text.getvalue()
+
+
+def rows_of(before: Mapping[str, Any], users: Mapping[str, Any], after: Mapping[str, Any]) -> list[dict[str, Any]]:
+    """From three sets of columns. A user's header that is also one of ours gives way."""
+    ours = {header.casefold() for header in (*before, *after)}
+    middle = {f"{header} (setting)" if header.casefold() in ours else header: cells for header, cells in users.items()}
+    columns = {**before, **middle, **after}
+    return [dict(zip(columns, cells, strict=True)) for cells in zip(*map(plain, columns.values()), strict=True)]
 
 
 def _cell(value: Any) -> Any:

@@ -7,11 +7,11 @@ from collections.abc import Generator, Iterable
 from pathlib import Path
 from typing import IO, Any
 
-from .errors import BanditscopeError
+from .errors import BanditscopeError, shown
 from .limits import TOML_BYTES, Limit
 
 BUNDLED = Path(__file__).parents[2] / "scenarios"
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252")
+TOML_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252")
 
 
 @contextlib.contextmanager
@@ -38,14 +38,23 @@ def read_bytes(path: Path, limit: Limit) -> bytes:
         return data
 
 
-def read_text(path: Path, limit: Limit) -> str:
+def read_text(
+    path: Path, limit: Limit, encoding: str | None = None, among: Iterable[str] | None = None
+) -> tuple[str, str]:
+    """The text, and its encoding. Unless that is given, it is detected: `among` these, or all that are in use today."""
     import chardet
 
     data = read_bytes(path, limit)
-    encoding = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=limit.most)["encoding"]
+    era = chardet.EncodingEra.MODERN_WEB
+    encoding = (
+        encoding or chardet.detect(data, encoding_era=era, include_encodings=among, max_bytes=limit.most)["encoding"]
+    )
     if encoding is None:
         raise BanditscopeError(f"{path}: This is not a text file. Save it as CSV or TOML text.")
-    return data.decode(encoding, errors="replace")
+    try:
+        return data.decode(encoding, errors="replace").removeprefix("\ufeff"), encoding
+    except (LookupError, ValueError):
+        raise BanditscopeError(f"{path}: {shown(encoding)} is no known encoding. Try `encoding=cp1252`.") from None
 
 
 def read_bundled(name: str) -> dict[str, Any]:
@@ -57,8 +66,8 @@ def read_bundled_top(name: str) -> dict[str, Any]:
     return tomllib.loads((BUNDLED / f"{name}.toml").read_text(encoding="utf-8").partition("\n[[")[0])
 
 
-def read_toml(path: Path) -> dict[str, Any]:
-    text = read_text(path, TOML_BYTES)
+def read_toml(path: Path, limit: Limit = TOML_BYTES) -> dict[str, Any]:
+    text, _ = read_text(path, limit, among=TOML_ENCODINGS)
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:

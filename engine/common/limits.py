@@ -42,7 +42,11 @@ CVXPY_RANK = Limit("the rank of the arms for cvxpy", 40)
 CVXPY_ENTRIES = Limit("arms × rank² for cvxpy", 2_000_000)
 GAME_ARMS = Limit("arms to play yourself", 100)
 TOML_BYTES = Limit("bytes in a scenario, lesson or assignment file", 1_000_000)
-CSV_BYTES = Limit("bytes in a CSV file", 32_000_000)
+CSV_BYTES = Limit("bytes in a table's file", 32_000_000)
+WORKBOOK_BYTES = Limit("bytes in a workbook once unpacked", 200_000_000)
+ROWS = Limit("rows in a table", 500_000)
+CELLS = Limit("cells in a table", 4_000_000)
+MODEL_ENTRIES = Limit("rows × the model's columns", 20_000_000)
 
 # Squares and products of numbers in this range stay far from overflow.
 SMALLEST, LARGEST = 1e-30, 1e30

@@ -19,6 +19,7 @@ from ..problem.contexts import ContextArray, RandomUnitVectors
 from ..problem.finite_contexts import FiniteContexts
 from ..problem.instance import Instance
 from ..problem.streams import Purpose, random_stream
+from .spreadsheet.table import Settings
 from .world import InstanceSource, World
 
 
@@ -30,6 +31,8 @@ class Made(NamedTuple):
     report: str = ""  # what was read from a file
     has_theta: bool = True  # without it, only a design can be made
     is_redrawn: bool = False  # whether each seed has a c* of its own
+    feature_names: tuple[str, ...] = ()  # if a table gave them
+    settings: Settings | None = None  # likewise
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -46,7 +49,10 @@ class Kind(World):
         made = self.make(folder)
         details = "  ".join(filter(None, (made.details, *self.departures)))
         has_theta, is_redrawn = made.has_theta or self.means is not None, made.is_redrawn or self.misfit > 0
-        return Made(self.around(made.source), details, made.report, has_theta, is_redrawn)
+        made = made._replace(
+            source=self.around(made.source), details=details, has_theta=has_theta, is_redrawn=is_redrawn
+        )
+        return made._replace(feature_names=(), settings=None) if self.shuffle else made  # a rotation mixes them
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)

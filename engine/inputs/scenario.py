@@ -17,9 +17,11 @@ from ..problem.instance import Instance
 from ..runs.play import Simulation, check_suits
 from .algorithm_choice import Choice, settings_text
 from .instance_kinds import KINDS, Kind, Made
+from .migration import upgraded_instance
+from .spreadsheet.layout import SUFFIXES as TABLE_SUFFIXES
 from .table_kind import Table
 
-FORMAT = 1
+FORMAT = 2
 E4_DEMO = "optimism-noisy"  # what the app opens on
 AP_UCB_DEMO = "chu"
 CSV_HORIZON = 10_000
@@ -33,7 +35,7 @@ class _File:
     instance: dict[str, Any]
     algorithms: list[dict[str, Any]] = field(default_factory=list)
     title: str = ""
-    format: int = FORMAT
+    format: int = 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,7 +122,7 @@ class Scenario:
         if not self.made.has_theta:
             example = ",".join("1" + "0" * min(self.instance.dimension - 1, 9))
             raise BanditscopeError(
-                f"{self.made.report} A run also needs theta: give it, as in `theta={example}`, "
+                f"{' '.join(self.made.report.splitlines())} A run also needs theta: give it, as in `theta={example}`, "
                 "or fit it with `outcome=COLUMN`."
             )
         self.instance.check_resolution()
@@ -190,20 +192,22 @@ def bundled_names() -> list[str]:
 
 
 def load_scenario(origin: str | Path, fields: Mapping[str, Any] | None = None) -> Scenario:
-    """A bundled name, a .toml file or a .csv of arms. `fields` are laid over its instance before that is built."""
+    """A bundled name, a .toml file or a table of arms. `fields` are laid over its instance before that is built."""
     origin = str(origin)
     path = Path(os.path.expanduser(origin))
     if origin in bundled_names():
         document, path = read_bundled(origin), BUNDLED / f"{origin}.toml"
     elif path.suffix.lower() == ".toml":
         document = read_toml(path)
-    elif path.suffix.lower() in (".csv", ".tsv", ".txt"):
-        table = {"horizon": CSV_HORIZON, "instance": {"arms": str(path)}}
+    elif path.suffix.lower() in TABLE_SUFFIXES:
+        table = {"format": FORMAT, "horizon": CSV_HORIZON, "instance": {"arms": str(path)}}
         return _from_document(table, origin, Path(path.name), fields or {})
     elif path.suffix == ".py":
         raise BanditscopeError(f"{origin} is an algorithm, not a scenario. Name it with `algorithm={origin}`.")
     elif path.suffix[1:].isalpha():
-        raise BanditscopeError(f"{origin}: A scenario is a bundled name, a .toml file or a .csv file.")
+        raise BanditscopeError(
+            f"{origin}: A scenario is a bundled name, a .toml file, or a table such as .csv or .xlsx."
+        )
     else:
         raise unknown("scenario", origin, bundled_names())
     with about_file(origin):
@@ -215,7 +219,7 @@ def scenario_beside(name: str, folder: Path) -> Scenario:
     return load_scenario(name if name in bundled_names() or "." not in name else folder / name)
 
 
-def check_format(document: dict[str, Any], latest: int = FORMAT) -> dict[str, Any]:
+def check_format(document: dict[str, Any], latest: int) -> dict[str, Any]:
     """Before any other check, since a later format may have keys that this version does not know."""
     if document.get("format", 1) not in range(1, latest + 1):
         known = "1" if latest == 1 else f"1 to {latest}"
@@ -224,15 +228,18 @@ def check_format(document: dict[str, Any], latest: int = FORMAT) -> dict[str, An
 
 
 def _from_document(document: dict[str, Any], origin: str, path: Path, fields: Mapping[str, Any]) -> Scenario:
-    file = build(_File, check_format(document), "key")
+    file = build(_File, check_format(document, FORMAT), "key")
     horizon, seed = _clock(file.horizon, file.seed)
     limits.ALGORITHMS.check(len(file.algorithms))
-    table = overlaid(file.instance, fields)
+    stored = file.instance
+    if file.format == 1 and _kind_of(stored) is Table:
+        stored = upgraded_instance(stored, path.parent)
+    table = overlaid(stored, fields)
     made = _make(table, path.parent)
     algorithms = tuple(map(_listed_choice, file.algorithms)) or _default_algorithms(made.source.at(seed))
     title = printable(file.title or path.stem)
     scenario = Scenario(origin, title, horizon, seed, table, path.parent, made, algorithms)
-    return replace(scenario, loaded=replace(scenario, fields=file.instance))
+    return replace(scenario, loaded=replace(scenario, fields=stored))
 
 
 def _kind_of(table: Mapping[str, Any]) -> type[Kind]:

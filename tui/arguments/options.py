@@ -21,17 +21,35 @@ def format_option(*names: str) -> Decorator:
     return click.option("--format", "output", type=click.Choice(names), default=names[0], help="How to print.")
 
 
+file_options = _together(
+    click.option("--outcome", metavar="COLUMN", help="Table: the column of what was measured, by header or number."),
+    click.option("--drop-missing", is_flag=True, default=None, help="Table: drop the rows that lack a value."),
+    click.option("--sheet", metavar="NAME", help="Table: the sheet of a workbook."),
+    click.option("--header/--no-header", default=None, help="Table: whether its first row is a header."),
+    click.option("--skip-rows", type=int, metavar="N", help="Table: rows to pass over at the top."),
+    click.option("--skip-footer", type=int, metavar="N", help="Table: rows to pass over at the bottom."),
+    click.option("--decimal", metavar=".|,", help="Table: the decimal mark."),
+    click.option("--delimiter", metavar="CHAR|tab|space", help="Table: what parts the columns."),
+    click.option("--encoding", metavar="NAME", help="Table: the encoding of its text, such as cp1252."),
+)
+table_options = _together(
+    click.option("--names", metavar="COLUMN|none", help="Table: the column of names."),
+    click.option("--features", metavar="A,B,...", help="Table: the only columns to use as features."),
+    click.option("--leave-out", metavar="A,B,...", help="Table: columns not to use."),
+    click.option("--factors", metavar="A,B,...", help="Table: columns whose values are levels, even if numbers."),
+    click.option("--numbers", metavar="A,B,...", help="Table: columns that are numbers, whatever they look like."),
+    click.option("--intercept", is_flag=True, default=None, help="Table: put a constant 1 before the features."),
+    click.option("--squares", metavar="A,B,...|all", help="Table: add these columns' squares to the model."),
+    click.option("--interactions", metavar="A,B,...|A:B|all", help="Table: add these columns' products in pairs."),
+    click.option("--trials-column", metavar="COLUMN|none", help="Table: how many trials each outcome rests on."),
+    click.option("--totals/--means", default=None, help="Table: whether an outcome is its trials' total or mean."),
+    click.option("--no-merge", "merge", flag_value=False, default=None, help="Table: keep repeated rows as arms."),
+    file_options,
+)
 instance_options = _together(
     click.option("--set", "settings", multiple=True, metavar="KEY=VALUE", help="Change an instance field."),
     click.option("--theta", metavar="1,0", help="The true parameter."),
-    click.option("--outcome", metavar="COLUMN", help="CSV: fit theta and the noise to this column."),
-    click.option("--features", metavar="A,B,...", help="CSV: the columns of features, by header or number."),
-    click.option("--intercept", is_flag=True, default=None, help="CSV: put a constant 1 before the features."),
-    click.option("--names", metavar="COLUMN|none", help="CSV: the column of names."),
-    click.option("--header/--no-header", default=None, help="CSV: whether the table's first row is a header."),
-    click.option("--decimal", metavar=".|,", help="CSV: the decimal mark."),
-    click.option("--delimiter", metavar="CHAR|tab|space", help="CSV: what parts the columns."),
-    click.option("--skip-rows", type=int, metavar="N", help="CSV: rows to pass over at the top."),
+    table_options,
 )
 run_options = _together(
     click.option(

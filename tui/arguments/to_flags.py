@@ -3,18 +3,12 @@
 import re
 
 _SETTING = re.compile(r"`(\w+)(?:=([^`]+))?`")
-_OWN_OPTIONS = (
-    "theta",
-    "outcome",
-    "features",
-    "names",
-    "decimal",
-    "delimiter",
-    "skip_rows",
-    "at",
-    "workers",
-    "scheduler",
-)
+_OWN_OPTIONS = {
+    *("theta", "at", "workers", "scheduler", "again"),
+    *("sheet", "encoding", "delimiter", "decimal", "skip_rows", "skip_footer", "drop_missing", "outcome"),
+    *("names", "features", "leave_out", "factors", "numbers", "trials_column", "squares", "interactions"),
+}
+_SWITCHES = {"header": {"true": "--header", "false": "--no-header"}, "totals": {"true": "--totals", "false": "--means"}}
 
 
 def with_flags(message: str) -> str:
@@ -26,8 +20,8 @@ def _as_typed(setting: re.Match[str]) -> str:
     name, value = setting.groups()
     if name in _OWN_OPTIONS:
         return f"--{name.replace('_', '-')} {value or ''}".strip()
-    if name == "header" and value:
-        return "--header" if value == "true" else "--no-header"
+    if value in _SWITCHES.get(name, ()):
+        return _SWITCHES[name][value]
     if name == "algorithm" and value:
         return f"-a {value}"
     if name in ("noise", "misfit") and value:

@@ -13,17 +13,20 @@ from ...engine.inputs.algorithm_choice import Choice
 from ...engine.inputs.scenario import Scenario, load_scenario
 from .options import run_options
 
+LISTS_OF_COLUMNS = ("features", "leave_out", "factors", "numbers", "squares", "interactions")
 
-def instance_fields(
-    settings: Sequence[str] = (), theta: str | None = None, features: str | None = None, **others: Any
-) -> dict[str, Any]:
-    fields = {key: typed_value(value) for key, value in (assignment(text, "epsilon=0.1") for text in settings)}
-    fields |= {key: value for key, value in others.items() if value is not None}
-    if theta is not None:
-        fields["theta"] = typed_list(theta)
-    if features is not None:
-        fields["features"] = [name.strip().strip('"') for name in split_values(features)]
+
+def table_fields(**options: Any) -> dict[str, Any]:
+    """The options that were given, as the engine takes them."""
+    fields = {key: value for key, value in options.items() if value is not None}
+    for key in fields.keys() & LISTS_OF_COLUMNS:
+        fields[key] = [name.strip().strip('"') for name in split_values(fields[key])]
     return fields
+
+
+def instance_fields(settings: Sequence[str] = (), theta: str | None = None, **others: Any) -> dict[str, Any]:
+    fields = {key: typed_value(value) for key, value in (assignment(text, "epsilon=0.1") for text in settings)}
+    return fields | table_fields(**others) | ({} if theta is None else {"theta": typed_list(theta)})
 
 
 def scenario_from(

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+from ..arguments.to_flags import with_flags
 from ..render.look import TERMINAL, Look
 
 if TYPE_CHECKING:
@@ -47,6 +48,11 @@ def print_json(value: Any) -> None:
     sys.stdout.buffer.write(msgspec.json.format(msgspec.json.encode(value, enc_hook=_plain), indent=0) + b"\n")
 
 
+def print_csv(text: str) -> None:
+    """In UTF-8, whatever the terminal takes, so that no name is respelt on its way into a file."""
+    sys.stdout.buffer.write(text.encode())
+
+
 def _plain(value: Any) -> Any:
     return value.tolist()
 
@@ -80,4 +86,4 @@ def progress(description: str) -> Generator[Callable[[float], None]]:
 
 def say_what_was_read(report: str) -> None:
     if report:
-        print(report, file=sys.stderr)
+        print(with_flags(report), file=sys.stderr)

@@ -7,10 +7,12 @@ import numpy as np
 
 from ...engine.common import limits
 from ...engine.common.arrays import Ints
+from ...engine.common.csv_text import as_csv, rows_of
 from ...engine.common.errors import BanditscopeError
 from ...engine.common.formatting import counted, number
 from ...engine.common.schema import whole_number
 from ...engine.common.value_syntax import typed_value
+from ...engine.inputs.instance_kinds import Made
 from ...engine.inputs.scenario import load_scenario
 from ...engine.optimize import Allocation, Design, optimal_allocation, optimal_design
 from ...engine.optimize.design import Solver
@@ -18,7 +20,7 @@ from ...engine.optimize.exact_design import whole_trials
 from ...engine.problem.instance import Instance
 from ..arguments.to_scenario import instance_fields
 from ..render.captions import tie
-from .console import console, print_json, progress, say_what_was_read
+from .console import console, print_csv, print_json, progress, say_what_was_read
 
 MOST_ROWS = 40
 
@@ -26,6 +28,7 @@ MOST_ROWS = 40
 @dataclass(frozen=True)
 class _Answer:
     instance: Instance
+    made: Made
     design: Design
     allocation: Allocation | None  # None without a theta, or outside the papers' world
     trials: tuple[Ints, float] | None  # whole counts, and their D-efficiency
@@ -50,7 +53,8 @@ def main(scenario: str, solver: Solver, trials: str | None, no_repeats: bool, ou
         has_c_star = loaded.made.has_theta and instance.is_as_in_the_papers
         allocation = optimal_allocation(arms, instance.stacked_gaps, instance.noise, solver) if has_c_star else None
     say_what_was_read(loaded.made.report)
-    (_print_json if output == "json" else _print_text)(_Answer(instance, design, allocation, counts))
+    printers = {"text": _print_text, "json": _print_json, "csv": _print_csv}
+    printers[output](_Answer(instance, loaded.made, design, allocation, counts))
 
 
 def _names(instance: Instance) -> list[str]:
@@ -60,8 +64,24 @@ def _names(instance: Instance) -> list[str]:
     return [f"set {place + 1}: {name}" for place in range(sets) for name in instance.names]
 
 
+def _feature_names(answer: _Answer) -> list[str]:
+    return list(answer.made.feature_names) or [f"x{place + 1}" for place in range(answer.instance.dimension)]
+
+
+def _print_csv(answer: _Answer) -> None:
+    """A row for each arm: its settings or features, then what the design gives it."""
+    instance, design = answer.instance, answer.design
+    settings = answer.made.settings or dict(zip(_feature_names(answer), instance.stacked_sets.features.T, strict=True))
+    found: dict[str, Any] = {"weight": design.weights, "variance": design.variances}
+    if answer.trials:
+        found["trials"] = answer.trials[0]
+    if answer.allocation:
+        found |= {"gap": instance.stacked_gaps, "allocation": answer.allocation.weights}
+    print_csv(as_csv(rows_of({"arm": _names(instance)}, settings, found)))
+
+
 def _print_json(answer: _Answer) -> None:
-    design, allocation = answer.design, answer.allocation
+    instance, design, allocation = answer.instance, answer.design, answer.allocation
     print_json(
         {
             "rank": design.rank,
@@ -71,7 +91,9 @@ def _print_json(answer: _Answer) -> None:
             "allocation": allocation and allocation.weights,
             "c_star_lower_bound": allocation and allocation.lower_bound,
             "best_arms": allocation and allocation.best_arms,
-            "names": _names(answer.instance),
+            "names": _names(instance),
+            "features": _feature_names(answer),
+            **({"theta": instance.theta, "noise": instance.noise} if answer.made.has_theta else {}),
             **({"trials": answer.trials[0], "efficiency": answer.trials[1]} if answer.trials else {}),
         }
     )
@@ -107,7 +129,8 @@ def _print_text(answer: _Answer) -> None:
         f"and no design can go below the rank ({design.solver} solver)."
     )
     if answer.trials:
-        out.print(f"The whole trials have a D-efficiency of {answer.trials[1]:.1%}.")
+        efficiency = min(answer.trials[1], 1.0)  # the weights are optimal only to a tolerance, and can be beaten
+        out.print(f"The whole trials have a D-efficiency of {efficiency:.1%}.")
     if not instance.is_as_in_the_papers:
         out.print("There is no c* here, since that needs linear means and Gaussian noise.")
     elif not allocation:

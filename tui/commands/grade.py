@@ -1,6 +1,5 @@
 """banditscope grade: students' files against an assignment."""
 
-import sys
 from collections.abc import Sequence
 
 from ...engine.common import limits
@@ -13,7 +12,7 @@ from ...engine.studies.workers import Workers
 from ...engine.teaching.grading.assignment import Assignment, load_assignment
 from ...engine.teaching.grading.grader import Grade, files_in, fresh_seed, grade_all
 from ..arguments.to_command import scenario_words
-from .console import console, print_json, print_table, progress
+from .console import console, print_csv, print_json, print_table, progress
 
 NO_SANDBOX = "This is no sandbox: each file runs with your rights, and can read and write your disk."
 
@@ -30,7 +29,7 @@ def main(assignment: str, files: Sequence[str], seed: str | None, workers: int |
     if output == "json":
         print_json({"results": list(map(_record, grades)), "seed": first})
     elif output == "csv":
-        sys.stdout.buffer.write(as_csv(_row(grade, loaded, first) for grade in grades).encode())
+        print_csv(as_csv(_row(grade, loaded, first) for grade in grades))
     else:
         _print_grades(loaded, grades, first)
     return int(not all(grade.passed for grade in grades))

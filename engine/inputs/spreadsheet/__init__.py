@@ -1,1 +1,1 @@
-"""Arms from a spreadsheet: its cells, its layout, its numbers, and a fit to an outcome column."""
+"""Arms from a spreadsheet: cells → layout → each column's role → the model's columns → a fit. See `table.py`."""

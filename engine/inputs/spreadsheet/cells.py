@@ -1,17 +1,12 @@
-"""A CSV file as rows of stripped cells, each with the row number that a spreadsheet would show."""
+"""A table as rows of stripped text, each with the row number that a spreadsheet would show."""
 
-import csv
-import io
-import re
-from collections.abc import Iterator
-from pathlib import Path
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from ...common import limits
+from ...common.arrays import plain
 from ...common.errors import BanditscopeError
-from ...common.files import read_text
 
-ROWS_ABOVE_THE_DATA = 20
 MOST_COLUMNS = 1000  # more than the features allowed, as `features` may choose among them
 
 
@@ -25,50 +20,53 @@ class Row(NamedTuple):
     def filled(self) -> list[str]:
         return [cell for cell in self.cells if cell]
 
+    @property
+    def reach(self) -> int:
+        """The place of its last filled cell."""
+        return next((place for place in range(len(self.cells), 0, -1) if self.cells[place - 1]), 0)
 
-def read_rows(path: Path, delimiter: str | None, decimal: str | None, skip: int) -> tuple[list[Row], str]:
-    """The rows that hold anything, and the delimiter."""
-    text = read_text(path, limits.CSV_BYTES)
-    if "\0" in text:
-        raise BanditscopeError("This is not a text file. Save the sheet as CSV.")
-    if hint := re.match(r'"?sep=(.)"?[,;]*(?=[\r\n])', text):  # Excel's way of saying
-        text, delimiter = text[hint.end() :], delimiter or hint[1]
-    delimiter = (
-        "\t" if delimiter in ("tab", "\\t") else " " if delimiter == "space" else delimiter or _delimiter(text, decimal)
-    )
-    if len(delimiter) != 1 or delimiter in '"\r\n':
-        raise BanditscopeError("`delimiter` takes one character, or the word tab or space.")
 
+class Sheet(NamedTuple):
+    """The rows that hold anything."""
+
+    rows: list[Row]
+    delimiter: str = ""  # none in a workbook
+    remark: str = ""  # for the report: the sheet's name, or an unusual encoding
+
+
+def filled_rows(lines: Iterable[Sequence[str]], skip: int = 0) -> list[Row]:
     rows = []
     cells_read = 0
-    number = 0
-    try:
-        for number, cells in enumerate(_reader(text, delimiter), start=1):
-            cells_read += len(cells)
-            if len(cells) > MOST_COLUMNS and any(cells[MOST_COLUMNS:]):
-                limits.FEATURES.check(len(cells), f"row {number}")
-            if cells_read > 2 * limits.ENTRIES.most or len(rows) > limits.ARMS.most + ROWS_ABOVE_THE_DATA:
-                limits.ARMS.check(len(rows), f"reading up to row {number:,}")
-                limits.ENTRIES.check(cells_read, f"reading up to row {number:,}")
-            if number > skip and any(stripped := [cell.strip() for cell in cells[:MOST_COLUMNS]]):
-                rows.append(Row(number, stripped))
-    except csv.Error as error:
-        raise BanditscopeError(f"row {number + 1} cannot be read ({error}). Check its quotes.") from None
+    for number, cells in enumerate(lines, start=1):
+        if len(cells) > MOST_COLUMNS and any(cells[MOST_COLUMNS:]):
+            limits.FEATURES.check(len(cells), f"row {number}")
+        if number > skip and any(stripped := [cell.strip() for cell in cells[:MOST_COLUMNS]]):
+            rows.append(Row(number, stripped))
+            cells_read += len(stripped)
+            if cells_read > limits.CELLS.most or len(rows) > limits.ROWS.most:
+                limits.ROWS.check(len(rows), f"reading up to row {number:,}")
+                limits.CELLS.check(cells_read, f"reading up to row {number:,}")
     if not rows:
         raise BanditscopeError("There is nothing in it.")
-    return rows, delimiter
+    return rows
 
 
-def _reader(text: str, delimiter: str) -> Iterator[list[str]]:
-    return csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+def cell_text(value: Any) -> str:
+    """A workbook's or a program's value, as it would be typed."""
+    value = plain(value)
+    if isinstance(value, float):
+        return repr(value).removesuffix(".0")
+    return "" if value is None else str(value)
 
 
-def _delimiter(text: str, decimal: str | None) -> str:
-    """A comma may be a decimal mark, so it delimits only where nothing else runs through most of the last rows."""
-    lines = [line for line in re.sub(r'"[^"]*"', "x", text[:100_000]).splitlines() if line.strip()][-20:]
-    for candidate in "\t;|":
-        if lines and (
-            (candidate in lines[-1] and len(lines) <= 3) or 2 * sum(candidate in line for line in lines) > len(lines)
-        ):
-            return candidate
-    return ";" if decimal == "," and not re.search(r'"[-+]?\d+,\d', text) else ","
+def sheet_of_records(records: Any) -> Sheet:
+    """From Python: a dict for each row, or a pandas DataFrame."""
+    if hasattr(records, "to_dict"):
+        is_numbered = records.index.name is None and records.index.dtype.kind == "i"
+        records = (records if is_numbered else records.reset_index()).to_dict("records")
+    records = list(records) if isinstance(records, Iterable) else [records]
+    if not all(isinstance(record, Mapping) for record in records):
+        raise BanditscopeError("A table is a file's path, a list with a dict for each row, or a DataFrame.")
+    headers = list({key: None for record in records for key in record})
+    lines = ([cell_text(record.get(header)) for header in headers] for record in records)
+    return Sheet(filled_rows([list(map(str, headers)), *lines]))

@@ -1,100 +1,79 @@
-"""Numbers as spreadsheets write them: with either decimal mark, and perhaps with thousands marks."""
+"""Numbers as people and spreadsheets write them: 1,5 and 1 234.5, but also 5%, $1,200, (3.5) and 1/3."""
 
 import re
-from collections.abc import Sequence
+import unicodedata
+from typing import NamedTuple
 
-import numpy as np
-
-from ...common.arrays import Floats
-from ...common.errors import BanditscopeError, shown
-from ...common.limits import LARGEST
-
-_OTHER = {".": ",", ",": "."}
+OTHER_MARK = {".": ",", ",": "."}
 _SPACES = " \u00a0\u202f\u2009'’"
+_SIGN = "[-+−–]"
+_CURRENCY = r"[A-Z]{0,2}\$|[£€¥₹₩₽₺]|USD|EUR|GBP|CHF"
 
 
 def _pattern(decimal: str) -> str:
-    grouped = rf"[1-9]\d{{0,2}}(?:[{_OTHER[decimal]}{_SPACES}]\d{{3}})+"
-    return rf"[-+−]?(?:(?:{grouped}|\d+)(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+−]?\d+)?"
+    thousands = f"[{OTHER_MARK[decimal]}{_SPACES}]"
+    grouped = rf"[1-9]\d{{0,2}}(?:{thousands}\d{{3}})+|[1-9]\d?(?:{thousands}\d\d)+{thousands}\d{{3}}"  # or as in India
+    return rf"(?:(?:{grouped}|\d+)(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE]{_SIGN}?\d+)?"
 
 
-_NUMBER = {decimal: re.compile(_pattern(decimal), re.ASCII) for decimal in _OTHER}
-_MISSING = re.compile(r"[-+]?(?:nan|inf|infinity|∞)|n/?a|null|none|#[A-Z/0!?]+|-+|\?", re.IGNORECASE)
+_DIGITS = {decimal: re.compile(_pattern(decimal), re.ASCII) for decimal in OTHER_MARK}
+_FRACTION = re.compile(r"(?:(\d+) )?([1-9]\d?)[/⁄]([1-9]\d{0,2})", re.ASCII)
+_DRESS = re.compile(
+    rf"'?(?P<bracket>\()?(?P<sign>{_SIGN})?(?P<before>{_CURRENCY})?\s?(?P<inner_sign>{_SIGN})?"
+    rf"(?P<digits>[\d.,].*?)\s?(?P<after>%|{_CURRENCY})?(?(bracket)\))"
+)
+_MISSING = re.compile(r"|NA|na|<NA>|(?i:[-+]?(?:nan|inf|infinity|∞)|n/a|n\.a\.|null|#[A-Z/0!?]+)|[-–—]+|[?.]")
 _NEARLY = re.compile(r"[-+−($€£=']*[.,]?\d.*|[OolI][.,]\d+")
 
 
+class Written(NamedTuple):
+    """A number taken apart."""
+
+    digits: str
+    is_negative: bool
+    symbol: str  # a currency, % or nothing
+
+    @property
+    def decimal_marks(self) -> list[str]:
+        """Those with which it can be read. 1,234 can be read with both."""
+        if _FRACTION.fullmatch(self.digits):
+            return list(OTHER_MARK)
+        marks = [mark for mark, digits in _DIGITS.items() if digits.fullmatch(self.digits)]
+        return ["."] if len(marks) == 2 and self.symbol in ("$", "£") and "," in self.digits else marks
+
+    def value(self, decimal: str) -> float:
+        if fraction := _FRACTION.fullmatch(self.digits):
+            size = int(fraction[1] or 0) + int(fraction[2]) / int(fraction[3])
+        else:
+            bare = re.sub(f"[{OTHER_MARK[decimal]}{_SPACES}]", "", self.digits)
+            size = float(re.sub("[−–]", "-", bare.replace(decimal, ".")))
+        return (-size if self.is_negative else size) / (100 if self.symbol == "%" else 1)
+
+
+def written_number(cell: str) -> Written | None:
+    if not cell.isascii():  # full-width digits and ½, but not the ² of a unit
+        cell = re.sub(r"[！-～¼-¾⅐-⅞]", _usual_form, cell).strip()
+    parts = _DRESS.fullmatch(cell)
+    if not parts or (parts["sign"] and parts["inner_sign"]):
+        return None
+    is_negative = bool(parts["bracket"]) or (parts["sign"] or parts["inner_sign"] or "+") != "+"
+    number = Written(parts["digits"], is_negative, parts["after"] or parts["before"] or "")
+    return number if number.decimal_marks else None
+
+
+def _usual_form(character: re.Match[str]) -> str:
+    usual = unicodedata.normalize("NFKC", character[0])
+    return f" {usual}" if len(usual) > 1 else usual  # 1½ is not 11/2
+
+
 def is_number(cell: str) -> bool:
-    return bool(_NUMBER["."].fullmatch(cell) or _NUMBER[","].fullmatch(cell))
+    return written_number(cell) is not None
 
 
-def stands_for_a_number(cell: str) -> bool:
-    """A number, or what people and programs put where one is missing."""
-    return is_number(cell) or bool(_MISSING.fullmatch(cell))
+def is_missing(cell: str) -> bool:
+    """A blank, or what people and programs put where a value is missing. `Na` is sodium, and `none` a treatment."""
+    return bool(_MISSING.fullmatch(cell))
 
 
 def is_nearly_a_number(cell: str) -> bool:
     return bool(_NEARLY.fullmatch(cell))
-
-
-class Column:
-    """The cells below one header, still as text."""
-
-    def __init__(self, place: int, header: str, cells: Sequence[str], row_numbers: Sequence[int]) -> None:
-        self.place = place
-        self.header = header
-        self.cells = cells
-        self.row_numbers = row_numbers
-        self.text = "\n".join(cells)
-
-    @property
-    def title(self) -> str:
-        return f"column {self.place}" + (f" ({shown(self.header)})" if self.header else "")
-
-    def where(self, index: int) -> str:
-        return f"row {self.row_numbers[index]}, {self.title}"
-
-    def numbers(self, decimal: str, advice: str) -> Floats:
-        # Plain cells, nearly all that there ever are, are converted a column at a time.
-        if not re.search(rf"[^-+eE0-9{decimal}\n]", self.text):
-            try:
-                values = np.array(self.text.replace(decimal, ".").split("\n"), float)
-                if len(values) == len(self.cells) and np.abs(values).max() <= LARGEST:
-                    return values
-            except ValueError:
-                pass
-        return np.array([self._number(index, decimal, advice) for index in range(len(self.cells))])
-
-    def _number(self, index: int, decimal: str, advice: str) -> float:
-        cell = self.cells[index]
-        if not cell:
-            raise BanditscopeError(f"{self.where(index)} is blank. Fill it in, or delete the row.")
-        if _NUMBER[decimal].fullmatch(cell):
-            value = float(re.sub(f"[{_OTHER[decimal]}{_SPACES}]", "", cell).replace(decimal, ".").replace("−", "-"))
-            if abs(value) <= LARGEST:
-                return value
-            raise BanditscopeError(f"{self.where(index)}: {shown(cell)} is past the limit of {LARGEST:g}.")
-        if is_number(cell):
-            advice = f"The other numbers have the decimal mark {decimal!r}. Make them agree, or set `decimal`."
-        elif stands_for_a_number(cell) and any(map(is_number, self.cells)):
-            advice = "Fill it in, or delete the row."
-        raise BanditscopeError(f"{self.where(index)}: {shown(cell)} is not a number. {advice}")
-
-
-def decimal_mark(columns: Sequence[Column], delimiter: str) -> str:
-    """From the first cell that can be read in only one way. 1,234 can be read in two."""
-    if delimiter == "," and not any("," in column.text for column in columns):
-        return "."
-    doubtful = ""
-    for column in columns:
-        for index, cell in enumerate(column.cells if re.search("[.,]", column.text) else ()):
-            readings = [decimal for decimal, number in _NUMBER.items() if number.fullmatch(cell)]
-            if len(readings) == 1:
-                return readings[0]
-            if readings and not doubtful and re.search("[.,]", cell):
-                doubtful = f"{column.where(index)}: {shown(cell)}"
-    if doubtful:
-        raise BanditscopeError(
-            f"{doubtful} may have a decimal mark or a thousands mark, and no other cell settles it. "
-            "Say which is the decimal mark, with `decimal=.` or `decimal=,`"
-        )
-    return "."

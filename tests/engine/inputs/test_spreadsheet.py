@@ -36,6 +36,10 @@ SAVED = {
     "empty rows": CLEAN.replace("\n", "\n\n,,\n"),
     "empty columns": "\n".join(f",{line},," for line in CLEAN.splitlines()),
     "spaces and quotes": CLEAN.replace(",", " , ").replace("low ", '"low"'),
+    "a row of units": CLEAN.replace("age\n", "age\n,mg,years\n"),
+    "the header again": CLEAN.replace("high", "name,dose,age\nhigh"),
+    "a total": CLEAN + "Total,1.8,1235.75",
+    "a note with a comma": CLEAN + "Source: the book, page two",
     "no header": BODY,
     "no header over the names": CLEAN.removeprefix("name"),
     "R's header": CLEAN.removeprefix("name,"),
@@ -67,6 +71,16 @@ def test_a_file_as_people_save_it_gives_the_clean_result(folder, way):
         ('"a","b"\n"1",7,8\n"2",5,6', [[7, 8], [5, 6]]),
         ("id,x\n7,1\n9,2", [[1], [2]]),
         ("1;0\n0,8;0,4", [[1, 0], [0.8, 0.4]]),
+        ("a,1\n7,2\nc,3", [[1], [2], [3]]),
+        ("n,x\nNone,1\nsome,2", [[1], [2]]),
+        ("n,x,note\na,1,fine\nb,2,late", [[1], [2]]),
+        ("1 0\n0 1", [[1, 0], [0, 1]]),
+        ("# x y\n1.0e+00 0.0e+00\n0.0e+00 2.0e+00", [[1, 0], [0, 2]]),
+        ('"x" "y"\n"1" 3 4\n"2" 5 7', [[3, 4], [5, 7]]),
+        ("n,x,y\na,5 mg,20 °C\nb,10 mg,30 °C", [[5, 20], [10, 30]]),
+        ("n,x,y\na,(2.5),½\nb,-£3,1 1/4", [[-2.5, 0.5], [-3, 1.25]]),
+        ("f,g\nlo,a\nhi,a\nlo,b\nhi,b", [[0, 1, 0], [1, 0, 0], [0, 1, 1], [1, 0, 1]]),
+        ("f,x\nZinc,1\nzinc,2\niron,1\niron.,2", [[0, 1, 1], [0, 1, 2], [1, 0, 1], [1, 0, 2]]),
     ],
 )
 def test_small_layouts(folder, content, arms):
@@ -82,13 +96,15 @@ def test_small_layouts(folder, content, arms):
         ("name,1,2\na,1,0\nb,0,1", ["--header"], [[1, 0], [0, 1]]),
         ("0,1\n1.0,0.0\n0.5,0.5", ["--no-header"], [[0, 1], [1, 0], [0.5, 0.5]]),
         ("5mg,1\n10mg,2", ["--names", "1"], [[1], [2]]),
-        ("a,1\n7,2\nc,3", ["--names", "1"], [[1], [2], [3]]),
-        ("n,x,note\na,1,fine\nb,2,late", ["--features", "x"], [[1], [2]]),
+        ("a,1\n7,2\n8,3", ["--names", "1"], [[1], [2], [3]]),
+        ("day,x\n1,5\n2,3\n3,8\n4,1\n5,9", ["--leave-out", "day"], [[5], [3], [8], [1], [9]]),
+        ("dose\n1\n2\n3\n6", ["--skip-footer", "0"], [[1], [2], [3], [6]]),
+        ("n,x\ngood,5\npoor,1\naverage,2", ["--skip-footer", "0"], [[5], [1], [2]]),
+        ("site,10,20\na,1.5,2.5\nb,0.5,1.5", ["--header"], [[1.5, 2.5], [0.5, 1.5]]),
+        ("n,kids\na,0\nb,1\nc,2+", ["--factors", "kids"], [[1, 0, 0], [0, 1, 0], [0, 0, 1]]),
         ("dose temp\n1 100\n2 200", ["--delimiter", "space"], [[1, 100], [2, 200]]),
-        ("n,x\nNone,1\nsome,2", ["--names", "1"], [[1], [2]]),
+        ("Doses,March\nx,y\n1,0\n0,1", ["--skip-rows", "1"], [[1, 0], [0, 1]]),
         ("Arms,March\n1,0,0,0", ["--no-header"], [[1, 0, 0, 0]]),
-        ("1 0\n0 1", ["--delimiter", "space"], [[1, 0], [0, 1]]),
-        ("Arms,March\nx,y\n1,0\n0,1", ["--skip-rows", "1"], [[1, 0], [0, 1]]),
     ],
 )
 def test_a_doubtful_file_names_the_option_that_settles_it(cli, folder, content, option, arms):
@@ -111,7 +127,9 @@ def test_a_doubtful_file_names_the_option_that_settles_it(cli, folder, content, 
         ("1,0\n0.8,0.4\nO,1", ["row 3", "column 1"]),
         (",0\n0.8,0.4\n0,1", ["row 1"]),
         ("1\n0.8,0.4\n0,1", ["row 1", "column 2"]),
-        (CLEAN + "Total,1.8,1235.75", ["row 5", "Total"]),
+        (CLEAN + "Total,2.8,1235.75", ["row 5", "Total"]),
+        ("n,x\na,5%\nb,10", ["row 3", "same unit"]),
+        ("n,x\na,5 mg\nb,1 g", ["row 2", "5 mg"]),
         ("dose,temp\n0,5,20\n1,5,30", ["row 2", "3 columns"]),
         ("", ["nothing"]),
         ("x,y", ["no rows"]),
@@ -159,7 +177,7 @@ def test_chosen_features_are_fitted_by_the_normal_equations(cli):
     arms = data[:, [3, 1]]
     assert scenario.instance.theta == pytest.approx(np.linalg.solve(arms.T @ arms, arms.T @ data[:, 4]))
     assert "342 arms" in scenario.made.report
-    assert "unused column 3" in scenario.made.report
+    assert "Left out: bill_depth_mm (not chosen)" in scenario.made.report
     cli("design", path, "--outcome", "body_mas").refused("'body_mass_g'")
 
 

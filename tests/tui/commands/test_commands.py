@@ -113,7 +113,7 @@ def test_bad_input_gets_one_message_that_names_the_cause(cli, arguments, words):
         ("[0.8, 0.4]", "[0.8, , 0.4]", ["line 6"]),
         ('"near", ', "", ["names", "2 names for 3 arms"]),
         ('name = "e4"', 'name = "mine.py"', ["never names code"]),
-        ("seed = 1", "format = 2", ["format 2"]),
+        ("seed = 1", "format = 3", ["format 3"]),
         ("noise = 2", 'kind = "fixd"', ["'fixed'"]),
     ],
 )

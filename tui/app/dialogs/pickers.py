@@ -47,7 +47,11 @@ def _entry_of(about: About, group: str, scenario: Scenario) -> Entry:
 
 
 def scenario_picker(view: ScenarioView, open_by_name: Callable[[str], None], what_if: Scenario | None) -> Picker:
-    files = sorted(path.name for pattern in ("*.toml", "*.csv") for path in islice(Path().glob(pattern), MOST_FILES))
+    files = sorted(
+        path.name
+        for pattern in ("*.toml", "*.csv", "*.xlsx", "*.ods")
+        for path in islice(Path().glob(pattern), MOST_FILES)
+    )
     entries = [*_bundled_entries(), *(Entry(name, "in this folder") for name in files if name != "pyproject.toml")]
     if what_if:
         entries.insert(0, Entry(LAST_WHAT_IF, printable("  ".join([what_if.title, *what_if.facts]))))

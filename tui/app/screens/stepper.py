@@ -78,7 +78,7 @@ class Stepper(Page):
     def on_mount(self) -> None:
         self._ticker = self.set_interval(0.1, self._show, pause=True)
         self.session.open(self.view.scenario, move=moves.to_place(self._at) if self._at else moves.start)
-        self.tell(self.view.scenario.made.report)
+        self.tell(with_flags(self.view.scenario.made.report))
         if isinstance(self._lesson, Lesson):
             self.tutor.begin(self._lesson, self._page)
         elif self._lesson:
@@ -168,7 +168,7 @@ class Stepper(Page):
 
     def _open_by_name(self, name: str) -> None:
         self.open(self._what_if if self._what_if and name == LAST_WHAT_IF else scenario_typed(name))
-        self.tell(self.view.scenario.made.report)
+        self.tell(with_flags(self.view.scenario.made.report))
 
     def _carry_on(self, scenario: Scenario, slot: int, move: moves.Move = moves.start) -> None:
         """Open a variant of the scenario on screen. If that is the last what-if, the variant takes its place."""
