@@ -38,7 +38,7 @@ def whole_trials(arms: Floats, weights: Floats, trials: int, repeats: bool = Tru
             best, best_efficiency = counts, efficiency
         if best_efficiency >= 1 - 1e-9 or effort.is_used_up:
             break
-    return best, best_efficiency
+    return best, min(best_efficiency, 1.0)  # the weights are optimal only to a tolerance, and can be beaten
 
 
 def _starts(arms: Floats, weights: Floats, trials: int, repeats: bool, effort: Effort) -> Iterator[Ints]:

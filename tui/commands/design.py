@@ -129,8 +129,7 @@ def _print_text(answer: _Answer) -> None:
         f"and no design can go below the rank ({design.solver} solver)."
     )
     if answer.trials:
-        efficiency = min(answer.trials[1], 1.0)  # the weights are optimal only to a tolerance, and can be beaten
-        out.print(f"The whole trials have a D-efficiency of {efficiency:.1%}.")
+        out.print(f"The whole trials have a D-efficiency of {answer.trials[1]:.1%}.")
     if not instance.is_as_in_the_papers:
         out.print("There is no c* here, since that needs linear means and Gaussian noise.")
     elif not allocation:
