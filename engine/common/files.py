@@ -96,7 +96,10 @@ def write_whole(path: Path, data: bytes) -> None:
             draft.touch()
             if path.exists():
                 draft.chmod(path.stat().st_mode)
-            draft.write_bytes(data)
+            with draft.open("wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())  # or a power cut could leave the new name on an empty file
             draft.replace(path.resolve())
         finally:
             draft.unlink(missing_ok=True)

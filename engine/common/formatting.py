@@ -24,6 +24,15 @@ def number(value: Any, digits: int = 3) -> str:
     return _trimmed(f"{value:,.{max(digits - 1 - math.floor(math.log10(abs(value))), 0)}f}")
 
 
+def to_places(value: float, places: int) -> str:
+    """For a column of estimates, which should end at the same digit. Very large or small ones go by `number`."""
+    if not math.isfinite(value):
+        return number(value)
+    if value == 0 or (places <= 7 and abs(value) < 1e12):
+        return f"{value:z,.{min(max(places, 0), 7)}f}"
+    return number(value, min(max(math.floor(math.log10(abs(value))) + places + 1, 1), 15))
+
+
 def _trimmed(decimal: str) -> str:
     return decimal.rstrip("0").rstrip(".") if "." in decimal else decimal
 

@@ -1,6 +1,7 @@
 """A scenario: an instance, a horizon, a seed and some algorithms, checked and frozen."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -10,7 +11,7 @@ from typing import Any
 
 from ..common import limits
 from ..common.errors import BanditscopeError, shown, unknown
-from ..common.files import BUNDLED, about_file, read_bundled, read_toml
+from ..common.files import BUNDLED, TOML_ENCODINGS, about_file, read_bundled, read_text, read_toml
 from ..common.formatting import number, printable
 from ..common.schema import Count, build, whole_number
 from ..problem.instance import Instance
@@ -22,6 +23,7 @@ from .spreadsheet.layout import SUFFIXES as TABLE_SUFFIXES
 from .table_kind import Table
 
 FORMAT = 2
+EXPERIMENT_KIND = "experiment"  # the `kind` at the top of such a file, which is no scenario
 E4_DEMO = "optimism-noisy"  # what the app opens on
 AP_UCB_DEMO = "chu"
 CSV_HORIZON = 10_000
@@ -214,6 +216,15 @@ def load_scenario(origin: str | Path, fields: Mapping[str, Any] | None = None) -
         return _from_document(document, origin, path, fields or {})
 
 
+def is_experiment(origin: str) -> bool:
+    """Without parsing the file, which takes seconds if it is large."""
+    path = Path(os.path.expanduser(origin))
+    if path.suffix.lower() != ".toml" or not path.is_file() or path.stat().st_size > limits.EXPERIMENT_BYTES.most:
+        return False
+    text, _ = read_text(path, limits.EXPERIMENT_BYTES, among=TOML_ENCODINGS)
+    return bool(re.search(rf"""^[ \t]*kind *= *["']{EXPERIMENT_KIND}["']""", text, re.MULTILINE))
+
+
 def scenario_beside(name: str, folder: Path) -> Scenario:
     """As another file names it: bundled, or by a path from that file's folder."""
     return load_scenario(name if name in bundled_names() or "." not in name else folder / name)
@@ -228,6 +239,8 @@ def check_format(document: dict[str, Any], latest: int) -> dict[str, Any]:
 
 
 def _from_document(document: dict[str, Any], origin: str, path: Path, fields: Mapping[str, Any]) -> Scenario:
+    if document.get("kind") == EXPERIMENT_KIND:
+        raise BanditscopeError("This is a real experiment, so there is no truth to simulate. Ask for its status.")
     file = build(_File, check_format(document, FORMAT), "key")
     horizon, seed = _clock(file.horizon, file.seed)
     limits.ALGORITHMS.check(len(file.algorithms))

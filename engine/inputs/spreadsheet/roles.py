@@ -141,6 +141,11 @@ def _why_no_feature(column: Column, layout: Layout, outcome: Column | None, drop
     return "the same in every row" if len(column.uses) == 1 and column.uses.total() == layout.rows else ""
 
 
+def is_bookkeeping(column: Column, layout: Layout) -> bool:
+    """Whether it plainly holds no measurement."""
+    return _kind_of_feature(column) is Role.FACTOR or bool(_why_no_feature(column, layout, None, drops_rows=False))
+
+
 def _identifies(column: Column, layout: Layout) -> bool:
     """Whether its header says that it labels the rows, and its values agree. An `index` may be a refractive one."""
     header = column.header

@@ -1,0 +1,1 @@
+"""A real experiment: its file, the fit of its results, its verdict and its next plan. See `experiment.py`."""
