@@ -1,5 +1,7 @@
 """The mathematics and the simulation. The names here are the Python API; nothing here loads a screen."""
 
+from typing import TYPE_CHECKING, Any
+
 from .api import compare, run, solve_allocation, solve_design, sweep
 from .common.errors import BanditscopeError
 from .estimation.least_squares import least_squares
@@ -14,6 +16,9 @@ from .steps.quantity import Quantity
 from .steps.readings import Active, Chosen, Gauge, PerArm, Phase, Scalar
 from .steps.step import Step
 
+if TYPE_CHECKING:
+    from .experiments.experiment import Experiment
+
 __all__ = [
     "Active",
     "Allocation",
@@ -22,6 +27,7 @@ __all__ = [
     "Chosen",
     "Design",
     "Estimate",
+    "Experiment",
     "Frame",
     "Gauge",
     "Instance",
@@ -40,3 +46,12 @@ __all__ = [
     "solve_design",
     "sweep",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    """`Experiment` is loaded on first use, so that other commands do not wait for it."""
+    if name != "Experiment":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from .experiments.experiment import Experiment
+
+    return Experiment

@@ -12,7 +12,7 @@ from ..common.formatting import number
 from ..problem.ledger import Curve
 from ..steps import quantities
 from ..steps.estimate import Estimate
-from ..steps.readings import Active, Chosen, Gauge, PerArm, Phase, Scalar
+from ..steps.readings import Active, Chosen, Gauge, PerArm, Phase, Scalar, Standing
 from ..steps.step import Reading
 
 Kind = TypeVar("Kind")
@@ -70,6 +70,10 @@ class Frame:
         return self._only(Estimate)
 
     @property
+    def standing(self) -> Standing | None:
+        return self._only(Standing)
+
+    @property
     def chosen(self) -> Chosen | None:
         return self._only(Chosen)
 
@@ -97,11 +101,13 @@ class Frame:
 
     @cached_property
     def leader(self) -> int | None:
-        return leader_in(self.readings)
+        return self.standing.leader if self.standing else leader_in(self.readings)
 
     @cached_property
     def rival(self) -> int | None:
         """The arm that is hardest to tell from the leader. An active or just dropped one, if there is any."""
+        if self.standing:
+            return self.standing.rival
         if self.leader is None or self._means is None:
             return None
         terms = self.estimate.evidence(self.leader).values if self.estimate else None

@@ -135,6 +135,19 @@ class Chosen:
 
 
 @dataclass(slots=True)
+class Standing:
+    """Where the arms of a real experiment stand. An array has three rows: estimates, lower ends and upper ends."""
+
+    leader: int
+    rival: int
+    own: Floats
+    by_model: Floats | None
+    lowest_is_best: bool
+    places: int  # the decimal places that are worth showing of an estimate
+    key = "standing"
+
+
+@dataclass(slots=True)
 class Phase:
     """Opens a stage of the timeline, or renames the open one once it is known what it will be."""
 

@@ -5,9 +5,11 @@ from typing import Any, TypeAlias, TypeVar
 
 from ..common.errors import BanditscopeError, shown
 from .estimate import Estimate
-from .readings import Active, Chosen, Directions, Gauge, Later, PerArm, Phase, Scalar, Withdrawn
+from .readings import Active, Chosen, Directions, Gauge, Later, PerArm, Phase, Scalar, Standing, Withdrawn
 
-Reading: TypeAlias = Scalar | PerArm | Gauge | Active | Chosen | Phase | Estimate | Directions | Later | Withdrawn
+Reading: TypeAlias = (
+    Scalar | PerArm | Gauge | Active | Chosen | Standing | Phase | Estimate | Directions | Later | Withdrawn
+)
 
 
 class Step:

@@ -1,0 +1,228 @@
+"""Reads the results of a batch from a table: one row a trial, or one row an arm."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..common import limits
+from ..common.arrays import Floats, Ints, Mask, plain
+from ..common.errors import BanditscopeError, shown, unknown
+from ..common.formatting import listed, printable
+from ..inputs.spreadsheet.column import Column, folded, incomplete_rows
+from ..inputs.spreadsheet.layout import Layout, read_layout, row_list
+from ..inputs.spreadsheet.options import FileOptions
+from ..inputs.spreadsheet.roles import is_bookkeeping
+from .journal import Journal, Result
+from .tally import Tally, pooled
+
+MOST_OUTCOMES_KEPT = 5000  # in one batch. Past that, the file holds each arm's mean and sd.
+HEADERS = {
+    "arm": "arms?|names?|variants?|treatments?|label",
+    "batch": "batch",
+    "outcome": "outcomes?|results?|reward|response",
+    "trials": "trials|n|count|visitors|visits|impressions",
+    "successes": "success(es)?|conversions|clicks",
+    "mean": "mean|average|avg",
+    "sd": r"sd|s\.d\.|std|std?\.? ?dev|standard deviation",
+}
+FORMS = "Results have the columns arm,outcome; or arm,trials,successes; or arm,trials,mean,sd."
+
+
+class ArmFinder:
+    """Knows an arm by its name, also after a spreadsheet has changed its case, or made 7 of 007."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self.names = names
+        self._exact = {name: arm for arm, name in enumerate(names)}
+        self._loose: dict[str, int | None] = {}
+        for arm, name in enumerate(names):
+            self._loose[_loosely(name)] = None if _loosely(name) in self._loose else arm
+
+    def find(self, cell: str) -> int | None:
+        return self._exact[cell] if cell in self._exact else self._loose.get(_loosely(cell))
+
+
+def _loosely(name: str) -> str:
+    name = folded(printable(name)).removeprefix("'")  # a run sheet puts that before what looks like a formula
+    return repr(float(name.replace(",", "."))) if re.fullmatch(r"[-+]?\d+([.,]\d+)?", name) else name
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Each row's arm, and its trials with their mean and squares."""
+
+    names: Sequence[str]
+    arms: Ints
+    trials: Floats
+    means: Floats
+    squares: Floats
+    batches: Floats | None  # if the table says which batch each row is of
+    remarks: list[str]
+
+    def only(self, which: Mask) -> "Rows":
+        parts = (self.arms[which], self.trials[which], self.means[which], self.squares[which])
+        return Rows(self.names, *parts, None if self.batches is None else self.batches[which], self.remarks)
+
+    @property
+    def tally(self) -> Tally:
+        return pooled(self.arms, self.trials, self.means, self.squares, len(self.names))
+
+    def results(self) -> list[Result]:
+        tally = self.tally
+        is_binary = tally.is_binary
+        keeps_outcomes = len(self.arms) <= MOST_OUTCOMES_KEPT and bool((self.trials == 1).all())
+        results = []
+        for arm in np.flatnonzero(tally.trials).tolist():
+            name, trials, mean = self.names[arm], tally.trials.item(arm), tally.means.item(arm)
+            if is_binary:
+                results.append(Result(arm=name, trials=trials, successes=round(trials * mean)))
+            elif keeps_outcomes:
+                results.append(Result(arm=name, outcomes=self.means[self.arms == arm].tolist()))
+            else:
+                sd = (tally.squares.item(arm) / max(trials - 1, 1)) ** 0.5
+                # 15 figures give back what was typed, without the rounding of the sums.
+                results.append(Result(arm=name, trials=trials, mean=float(f"{mean:.15g}"), sd=float(f"{sd:.15g}")))
+        return results
+
+
+class _Columns(NamedTuple):
+    arm: Column
+    batch: Column | None
+    values: dict[str, Column]  # by their keys in HEADERS
+
+
+def read_results(source: Path | Any, journal: Journal, options: FileOptions) -> Rows:
+    finder = ArmFinder(journal.names)
+    if isinstance(source, Mapping):
+        source = _records(source)
+    layout = read_layout(source, options, lambda row: any(_names_an_arm(cell, finder) for cell in row.cells))
+    columns = _find_columns(layout, journal, finder, options)
+    decimal = layout.decimal_of(list(columns.values.values()), options)
+    values = {key: column.numbers(decimal) for key, column in columns.values.items()}
+    trials = values.get("trials", np.ones(layout.rows))
+
+    found = {cell: finder.find(cell) for cell in set(columns.arm.cells)}
+    for index, cell in enumerate(columns.arm.cells):
+        if found[cell] is None:
+            problem = unknown("arm", cell, journal.names) if cell else "The arm's name is blank."
+            raise BanditscopeError(f"{columns.arm.where(index)}: {problem}")
+    # No trials need no outcome, and one has no sd.
+    needed = [
+        column.without(trials < (2 if key == "sd" else 1)) if key != "trials" else column
+        for key, column in columns.values.items()
+    ]
+    lacking = _rows_that_lack_a_value(needed, options)
+    kept = ~np.isin(columns.arm.row_numbers, lacking) & (trials != 0)
+    _check_values(values, columns.values, kept)
+    if not kept.any():
+        raise BanditscopeError("It holds no trial.")
+    limits.TRIALS.check(int(trials[kept].sum()))
+
+    means = (
+        values["successes"] / np.maximum(trials, 1)
+        if "successes" in values
+        else values.get("mean", values.get("outcome"))
+    )
+    assert means is not None
+    squares = (
+        trials * means * (1 - means)
+        if "successes" in values
+        else (trials - 1) * np.nan_to_num(values.get("sd", 0.0)) ** 2
+    )
+    used = [f"{key} from {column.title}" for key, column in {"arm": columns.arm, **columns.values}.items()]
+    dropped = [f"{row_list(lacking)} dropped for a missing value"] if lacking else []
+    batches = columns.batch.numbers(".") if columns.batch else None
+    arms = np.array([found[cell] for cell in columns.arm.cells])
+    return Rows(journal.names, arms, trials, means, squares, batches, [*used, *layout.remarks, *dropped]).only(kept)
+
+
+def _names_an_arm(cell: str, finder: ArmFinder) -> bool:
+    return bool(cell) and finder.find(cell) is not None
+
+
+def _records(results: Mapping[Any, Any]) -> list[dict[str, Any]]:
+    """From Python: for each arm its outcomes, or a dict such as {"trials": 250, "successes": 17}."""
+    records = []
+    for name, given in results.items():
+        if isinstance(given, Mapping):
+            records.append({"arm": name, **given})
+        else:
+            records += [{"arm": name, "outcome": outcome} for outcome in plain(np.atleast_1d(given))]
+    return records
+
+
+def _find_columns(layout: Layout, journal: Journal, finder: ArmFinder, options: FileOptions) -> _Columns:
+    settings = {folded(header) for header in journal.arms[0].settings or journal.arms[0].features}
+    outcome = None if options.outcome is None else layout.column(options.outcome)
+    by_key: dict[str, Column] = {}
+    others = []
+    for column in layout.columns:
+        header = folded(column.header)
+        key = next((key for key, pattern in HEADERS.items() if re.fullmatch(pattern, header)), None)
+        is_a_setting = header.endswith("(setting)") or (header in settings and header not in HEADERS)
+        if column is outcome or is_a_setting:
+            continue
+        if key is None or (key == "arm" and key in by_key):
+            others.append(column)
+        elif by_key.setdefault(key, column) is not column:
+            raise BanditscopeError(f"Both {by_key[key].title} and {column.title} may hold the {key}. Rename one.")
+
+    arm = by_key.pop("arm", None) or _column_of_arms(others, finder)
+    batch = by_key.pop("batch", None)
+    others = [column for column in others if column is not arm and not is_bookkeeping(column, layout)]
+    if outcome:
+        by_key = {"outcome": outcome, **{key: by_key[key] for key in by_key.keys() & {"trials"}}}
+    elif len(others) == 1 and not by_key:
+        by_key = {"outcome": others[0]}
+    elif (
+        len(by_key) == 1
+        and "successes" in by_key
+        and set(by_key["successes"].uses) <= {"0", "1"} | set(by_key["successes"].code or ())
+    ):
+        by_key = {"outcome": by_key["successes"]}
+    if "outcome" in by_key and not by_key["outcome"].uses and len(others) == 1 and not outcome:
+        raise BanditscopeError(
+            f"The outcome is blank. If {others[0].title} holds it, pass `outcome={others[0].reference}`."
+        )
+    if set(by_key) not in ({"outcome"}, {"trials", "successes"}, {"trials", "mean", "sd"}):
+        names = listed([column.name for column in layout.columns], most=8)
+        advice = "" if by_key else " Name the outcome with `outcome=COLUMN`."
+        raise BanditscopeError(f"{FORMS} This has {names}.{advice}")
+    return _Columns(arm, batch, by_key)
+
+
+def _column_of_arms(columns: list[Column], finder: ArmFinder) -> Column:
+    """Where no header says. If the names are numbers, a count of the rows may look like them."""
+    shares = {c: sum(_names_an_arm(cell, finder) for cell in c.cells[:200]) / len(c.cells[:200]) for c in columns}
+    best = [column for column, share in shares.items() if share == max(shares.values()) > 0]
+    if len(best) != 1:
+        found = f"Both {best[0].title} and {best[1].title} may hold" if best else "No column holds"
+        raise BanditscopeError(f"{found} the arms' names, such as {shown(finder.names[0])}. Head the right one arm.")
+    return best[0]
+
+
+def _rows_that_lack_a_value(columns: list[Column], options: FileOptions) -> list[int]:
+    lacking: set[int] = set()
+    for column in columns:
+        incomplete = incomplete_rows([column], len(column.cells), options.drop_missing)
+        lacking |= {column.row_numbers[index] for index in np.flatnonzero(incomplete).tolist()}
+    return sorted(lacking)
+
+
+def _check_values(values: dict[str, Floats], columns: dict[str, Column], kept: Mask) -> None:
+    def refuse(key: str, is_bad: Mask, rule: str) -> None:
+        if (kept & is_bad).any():
+            index = int((kept & is_bad).argmax())
+            raise BanditscopeError(f"{columns[key].where(index)}: {shown(columns[key].cells[index])} {rule}.")
+
+    for key in ("trials", "successes"):
+        if key in values:
+            refuse(key, (values[key] < 0) | (values[key] != np.rint(values[key])), "is not a whole number from 0")
+    if "successes" in values:
+        refuse("successes", values["successes"] > values["trials"], "is more than the trials")
+    if "sd" in values:
+        refuse("sd", values["sd"] < 0, "cannot be a standard deviation")
