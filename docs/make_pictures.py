@@ -63,7 +63,7 @@ async def main() -> None:
     async with app.run_test(size=(COLUMNS, ROWS)) as pilot:
         for keys, _, name in SCRIPT:
             await pilot.press(*keys.split())
-            while not app.stepper.session.settled:
+            while not app.first.session.settled:
                 await pilot.pause(0.05)
             await pilot.pause(0.2)
             frames.append(picture(app).quantize(128))

@@ -85,11 +85,15 @@ class Driver:
 
     @property
     def view(self):
-        return self.app.stepper.view
+        return self.app.first.view
 
     @property
     def text(self):
         return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
+
+    @property
+    def is_settled(self):
+        return getattr(self.app.first.session, "settled", True)
 
     @property
     def prose(self):
@@ -105,7 +109,7 @@ class Driver:
     async def press(self, *keys):
         for key in keys:
             await self.pilot.press(key)
-            await self.until(lambda: self.app.stepper.session.settled)
+            await self.until(lambda: self.is_settled)
         await self.pilot.pause()
 
     async def type(self, text):
@@ -119,7 +123,7 @@ async def driving(scenario=DEMO, size=(120, 36), settle=True, **options):
     app = BanditscopeApp(load_scenario(scenario) if isinstance(scenario, str) else scenario, **options)
     async with app.run_test(size=size) as pilot:
         driver = Driver(pilot)
-        await driver.until(lambda: not settle or app.stepper.session.settled)
+        await driver.until(lambda: not settle or driver.is_settled)
         yield driver
 
 

@@ -5,6 +5,7 @@ import gc
 import sys
 from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 from typing import ClassVar
 
 from rich.segment import Segment
@@ -18,6 +19,7 @@ from ...engine.inputs.scenario import Scenario
 from ..render.ascii import shape
 from ..render.look import DARK, LIGHT, Look, Palette
 from .screens.stepper import Opening, Stepper
+from .screens.viewer import Viewer
 
 
 class AsciiFilter(LineFilter):
@@ -28,7 +30,7 @@ class AsciiFilter(LineFilter):
 
 
 class BanditscopeApp(App[None]):
-    """Opens the main screen on a scenario, or on a lesson."""
+    """Opens on a scenario, on a lesson, or on the file of a real experiment."""
 
     TITLE = "banditscope"
     CSS_PATH = "app.tcss"
@@ -36,7 +38,12 @@ class BanditscopeApp(App[None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", priority=True)]
 
     def __init__(
-        self, scenario: Scenario, at: str | None = None, look: Look | None = None, lesson: Opening = None, page: int = 0
+        self,
+        scenario: Scenario | Path,
+        at: str | None = None,
+        look: Look | None = None,
+        lesson: Opening = None,
+        page: int = 0,
     ) -> None:
         super().__init__()
         look = look or Look()
@@ -44,14 +51,20 @@ class BanditscopeApp(App[None]):
             self.register_theme(_theme(palette))
         self.animation_level = "none"
         self.theme = look.palette.name
-        self.stepper = Stepper(scenario, look, at, lesson, page)
+        if isinstance(scenario, Path):
+            from .screens.experiment import ExperimentScreen
 
-    def get_default_screen(self) -> Stepper:
-        return self.stepper
+            self.first: Viewer = ExperimentScreen(str(scenario), look, at)
+        else:
+            self.first = Stepper(scenario, look, at, lesson, page)
+
+    def get_default_screen(self) -> Viewer:
+        return self.first
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         filters = list(super().get_line_filters())
-        if self.stepper.view.look.ascii:
+        viewer = next((screen for screen in reversed(self.screen_stack) if isinstance(screen, Viewer)), self.first)
+        if viewer.view.look.ascii:
             filters.append(AsciiFilter())
         return filters
 

@@ -52,3 +52,13 @@ KEYS = (
     Key("question_mark,f1", "?", "help", "Show this help", "help"),
     Key("q", "q", "quit", "Quit", "quit"),
 )
+
+_SHARED = ("move", "play", "speed", "explain", "zoom", "scroll_arms", "restyle", "picture", "help", "quit")
+EXPERIMENT_KEYS = (
+    Key("enter", "enter", "record", "Record the next batch: type its results, or name their file", "record"),
+    Key("s", "s", "run_sheet", "Save the next batch as a run sheet, in random order", "run sheet"),
+    Key("u", "u", "undo", "Take back the last record; its results stay in the file", "undo"),
+    Key("U", "U", "redo", "Put back the record that was last undone"),
+    Key("r", "r", "reload", "Read the file again, if another program has changed it"),
+    *(key for key in KEYS if key.action.partition("(")[0] in _SHARED),
+)

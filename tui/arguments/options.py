@@ -32,6 +32,10 @@ file_options = _together(
     click.option("--delimiter", metavar="CHAR|tab|space", help="Table: what parts the columns."),
     click.option("--encoding", metavar="NAME", help="Table: the encoding of its text, such as cp1252."),
 )
+record_options = _together(
+    click.option("--again", is_flag=True, help="They are new, though they look like results already recorded."),
+    file_options,
+)
 table_options = _together(
     click.option("--names", metavar="COLUMN|none", help="Table: the column of names."),
     click.option("--features", metavar="A,B,...", help="Table: the only columns to use as features."),

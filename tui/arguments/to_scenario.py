@@ -11,7 +11,7 @@ from ...engine.common.errors import BanditscopeError
 from ...engine.common.value_syntax import assignment, split_values, typed_list, typed_value
 from ...engine.inputs.algorithm_choice import Choice
 from ...engine.inputs.scenario import Scenario, load_scenario
-from .options import run_options
+from .options import Decorator, record_options, run_options
 
 LISTS_OF_COLUMNS = ("features", "leave_out", "factors", "numbers", "squares", "interactions")
 
@@ -44,21 +44,28 @@ def scenario_from(
     )
 
 
-@click.command()
-@run_options
-def _typed_options() -> None:
-    """Never run: it only parses."""
+def _typed(text: str, known: Decorator) -> tuple[str, dict[str, Any]]:
+    """A name or a path, and after it the options that the command line would take."""
+    name, *rest = re.split(r"\s+(?=--?[a-z])", text.strip(), maxsplit=1)
+    parser = click.command()(known(lambda: None))
+    try:
+        options = parser.make_context("", shlex.split("".join(rest)), help_option_names=[]).params
+    except click.ClickException as error:
+        raise BanditscopeError(error.format_message()) from None
+    except ValueError as error:
+        raise BanditscopeError(str(error)) from None
+    return name.strip("\"'"), options
 
 
 def scenario_typed(text: str) -> Scenario:
-    """From the app's open dialog: a name or a path, with the options that the command line would take."""
-    name, *rest = re.split(r"\s+(?=--?[a-z])", text.strip(), maxsplit=1)
-    try:
-        options = _typed_options.make_context("open", shlex.split("".join(rest)), help_option_names=[]).params
-    except (click.ClickException, ValueError) as error:
-        raise BanditscopeError(
-            error.format_message() if isinstance(error, click.ClickException) else str(error)
-        ) from None
+    """From the app's open dialog."""
+    name, options = _typed(text, run_options)
     if any(Choice.parse(algorithm).is_file for algorithm in options["algorithms"]):
         raise BanditscopeError("Code is loaded only when named on the command line.")
-    return scenario_from(name.strip("\"'"), **options)
+    return scenario_from(name, **options)
+
+
+def results_typed(text: str) -> tuple[str, dict[str, Any]]:
+    """From the app's record dialog."""
+    name, options = _typed(text, record_options)
+    return name, table_fields(**options)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from rich.cells import cell_len, set_cell_size
@@ -9,7 +10,7 @@ from rich.style import Style
 from rich.text import Text
 
 from ...engine.common.arrays import Floats
-from ...engine.common.formatting import number
+from ...engine.common.formatting import number, to_places
 from ...engine.runs.frames import Frame
 from ...engine.steps import quantities
 from ...engine.steps.readings import PerArm
@@ -127,7 +128,9 @@ def _columns(frame: Frame, arms: list[int], look: Look, show_truth: bool) -> lis
     def of(reading: PerArm) -> _Column:
         key, values = reading.key, reading.values
         fresh = values is not None and (key in frame.fresh or (key in ESTIMATES and "fit" in frame.fresh))
-        cells = ["·" if values is None else look.spell(number(values[arm])) for arm in arms]
+        standing = None if reading.quantity.share else frame.standing
+        written = partial(to_places, places=standing.places) if standing else number
+        cells = ["·" if values is None else look.spell(written(values[arm])) for arm in arms]
         importance = 2 if key == quantities.MEAN.key and quantities.GAP.key in readings else 6
         if key == quantities.GAP_ERROR.key:
             importance = 5
@@ -140,7 +143,8 @@ def _columns(frame: Frame, arms: list[int], look: Look, show_truth: bool) -> lis
             column.shares = [0.0] * len(arms) if values is None else _shares(values, arms)
         return column
 
-    features = [look.spell(_features_text(frame.arms[arm])) for arm in arms]
+    is_real = frame.truth is None
+    features = [look.spell(_features_text(frame.arms[arm], 4 if is_real else 2)) for arm in arms]
     columns = []
     if all(features):
         columns.append(_Column("features", "features", features, palette.muted, 6 if nothing_yet else 4))
@@ -148,7 +152,8 @@ def _columns(frame: Frame, arms: list[int], look: Look, show_truth: bool) -> lis
     others = [reading for reading in readings.values() if not reading.quantity.share and reading.key not in ESTIMATES]
     columns += map(of, shares)
     pulled = "pulls" in frame.fresh
-    columns.append(_Column("pulls", "pulls", [number(frame.pulls[arm]) for arm in arms], palette.text, 7, pulled))
+    pulls = [number(frame.pulls[arm]) for arm in arms]
+    columns.append(_Column("pulls", "trials" if is_real else "pulls", pulls, palette.text, 7, pulled))
     columns += map(of, [readings[key] for key in ESTIMATES if key in readings] + others)
     if show_truth and frame.truth:
         gaps = [number(frame.truth.gaps[arm]) for arm in arms]
@@ -156,12 +161,12 @@ def _columns(frame: Frame, arms: list[int], look: Look, show_truth: bool) -> lis
     return columns
 
 
-def _features_text(arm: Floats) -> str:
+def _features_text(arm: Floats, digits: int) -> str:
     """All of a few features, or the few that are not 0, or else nothing."""
-    if len(arm) <= MOST_FEATURES:
-        return f"({', '.join(number(x, 2) for x in arm)})"
+    if 0 < len(arm) <= MOST_FEATURES:
+        return f"({', '.join(number(x, digits) for x in arm)})"
     used = np.flatnonzero(arm)
-    return " ".join(f"x{place + 1}={number(arm[place], 2)}" for place in used) if len(used) <= MOST_SPARSE else ""
+    return " ".join(f"x{place + 1}={number(arm[place], digits)}" for place in used) if len(used) <= MOST_SPARSE else ""
 
 
 def _shares(values: Floats, arms: list[int]) -> list[float]:

@@ -48,6 +48,8 @@ def places(view: View, width: int, height: int, plot: str = "", zoomed: str = ""
         return {plot or view.focus.panel or "arms": whole}
 
     is_wide = width >= WIDE[0] and height >= WIDE[1]
+    if view.is_experiment:
+        return _experiment(view, whole, is_wide)
     if not view.index and not plot and not view.focus.panel:
         return _opening(view, whole, is_wide)
     plot = plot or (view.focus.panel if view.focus.panel in ("regret", "geometry", "features", "why") else "")
@@ -107,6 +109,22 @@ def _wide(view: View, whole: Box, plot: str) -> Places:
     if has_reason:
         found["why"], rest = rest.top(min(_needed("why", view, rest), rest.height - PLOT_ROWS))
     return found | {plot: rest}
+
+
+def _experiment(view: View, whole: Box, is_wide: bool) -> Places:
+    """A small screen shows the arms while a batch is planned and run, and then what it found."""
+    has_estimates = view.frame.standing is not None
+    if not is_wide:
+        listing, rest = whole.top(1)
+        main = "estimates" if has_estimates and view.frame.key not in ("plan", "results") else "arms"
+        beside, right = rest.left(max(whole.width // 3 + 2, 28))
+        return {"listing": listing, "tests" if has_estimates else "intro": beside, main: right}
+    left, right = _left_and_right(whole)
+    listing, below = left.top(_needed("listing", view, left))
+    if not has_estimates:
+        return {"listing": listing, "intro": below, "arms": right}
+    arms, estimates = right.top(min(_needed("arms", view, right), right.height // 2))
+    return {"listing": listing, "tests": below, "arms": arms, "estimates": estimates}
 
 
 def _chosen(view: View, whole: Box) -> Places:

@@ -23,7 +23,8 @@ def story(run: Run, width: int, look: Look) -> list[Text]:
     stages = [list(frames) for _, frames in groupby(run.frames[1:], lambda frame: frame.stage)]
     for stage in stages:
         last = stage[-1]
-        title = f"Batch {last.batch:,}" if last.phase.is_batch else "No batch"
+        batch = max(last.batch, run.frames[stage[0].index - 1].batch + 1)  # it may be only planned so far
+        title = f"Batch {batch:,}" if last.phase.is_batch else "No batch"
         totals = f"t = {number(last.t)}" + (f", ◆ regret {number(last.truth.regret)}" if last.truth else "")
         lines += [Text(), Text.assemble((f"{title}  {last.phase.label}".strip(), "bold"), "   ", (totals, "dim"))]
         for frame in stage:

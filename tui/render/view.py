@@ -38,6 +38,7 @@ class View:
     show_truth: bool = True
     log_time: bool = False
     focus: Focus = field(default_factory=Focus)
+    is_experiment: bool = False
 
     @property
     def frame(self) -> Frame:

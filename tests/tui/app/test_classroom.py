@@ -194,10 +194,10 @@ async def test_enter_pressed_too_often_keeps_an_edit_and_even_a_lesson_does_not_
         await app.press(*before, "w", "right")
         await app.type("1e6")
         await app.press(*["enter"] * 5)
-        assert (app.view.run.horizon, app.app.stepper.tutor.lesson) == (10**6, None)
+        assert (app.view.run.horizon, app.app.first.tutor.lesson) == (10**6, None)
         assert "what-if is kept" in app.text
         await app.press("L", "enter")
-        await app.until(lambda: len(app.app.stepper.tutor.pages) > 1)
+        await app.until(lambda: len(app.app.first.tutor.pages) > 1)
         await app.press("right")
         assert app.view.run.horizon == 10**4
         await app.press("o")

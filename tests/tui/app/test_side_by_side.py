@@ -27,7 +27,7 @@ async def test_both_sides_stand_at_the_same_round_and_stop_wherever_either_sees_
         await app.until(lambda: screen.is_ready)
         assert ("3 rs-OFUL" in app.text, screen.now) == (True, 200)
         await app.press("escape")
-        assert (app.app.screen, app.view.index) == (app.app.stepper, 0)
+        assert (app.app.screen, app.view.index) == (app.app.first, 0)
 
 
 async def test_one_algorithm_alone_is_told_how_to_get_a_second():

@@ -27,7 +27,7 @@ async def test_everything_about_e4_is_on_screen(size):
             assert item in app.text
         assert frame.say in app.prose
         assert has_curve(app.text)
-        assert app.app.stepper.board.places["regret"].height - 2 >= 9
+        assert app.app.first.board.places["regret"].height - 2 >= 9
 
 
 @SIZES
@@ -93,7 +93,7 @@ async def test_ends_play_seed_log_time_and_timeline():
 
 async def test_the_leader_and_its_rival_stay_in_view_while_the_table_scrolls():
     async with driving("random-k50-d20", (80, 24), at="test") as app:
-        seen, frame, arms = set(), app.view.frame, app.app.stepper.board
+        seen, frame, arms = set(), app.view.frame, app.app.first.board
         for _ in range(50):
             assert f"★ {app.view.names[frame.leader]} " in app.text
             assert f"☆ {app.view.names[frame.rival]} " in app.text

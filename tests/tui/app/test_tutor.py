@@ -13,7 +13,7 @@ async def test_the_first_lesson_is_one_key_away_replies_to_each_choice_and_ends_
     async with driving("optimism-noisy", size=(80, 24)) as app:
         assert "enter lesson" in app.text
         await app.press("enter")
-        tutor = app.app.stepper.tutor
+        tutor = app.app.first.tutor
         await app.until(lambda: len(tutor.pages) == len(tutor.lesson.steps))
         assert ("Learning while you choose" in app.text, "Arms" in app.text) == (True, False)
         await app.press("pagedown")
@@ -42,7 +42,7 @@ async def test_the_first_lesson_is_one_key_away_replies_to_each_choice_and_ends_
 async def test_a_lesson_drives_the_app_and_fits_a_small_screen(name):
     lesson = load_lesson(name)
     async with driving(size=(80, 24), lesson=lesson) as app:
-        tutor = app.app.stepper.tutor
+        tutor = app.app.first.tutor
         await app.until(lambda: len(tutor.pages) == len(lesson.steps))
         for place, step in enumerate(lesson.steps):
             assert all(" ".join(one.text.split()) in words(app) for one in tutor.pages[place].paragraphs)

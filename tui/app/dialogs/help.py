@@ -1,5 +1,6 @@
 """The help, in Textual's own scrolling view."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import ClassVar
 
@@ -10,10 +11,9 @@ from textual.geometry import Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from ....engine.algorithms.about import About
-from ...render.look import Look
 from ...render.panels import help_text
-from ..keys import KEYS
+from ...render.view import View
+from ..keys import Key
 from ..widgets.lines import strips_of
 from .dialog import Dialog
 
@@ -30,9 +30,9 @@ class HelpText(ScrollView, can_focus=True):
         Binding("left", "page_up"),
     ]
 
-    def __init__(self, look: Look, about: About) -> None:
+    def __init__(self, view: View, keys: Sequence[Key]) -> None:
         super().__init__()
-        self._draw = partial(help_text.draw, [(key.shown, key.meaning) for key in KEYS], about, look)
+        self._draw = partial(help_text.draw, [(key.shown, key.meaning) for key in keys], view)
         self._lines: list[Text] = []
 
     def on_mount(self) -> None:
@@ -57,9 +57,9 @@ class Help(Dialog):
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("question_mark,q,enter", "leave")]
 
-    def __init__(self, look: Look, about: About) -> None:
-        super().__init__(look, "Help", "↓ space more  esc back")
-        self._text = HelpText(look, about)
+    def __init__(self, view: View, keys: Sequence[Key]) -> None:
+        super().__init__(view.look, "Help", "↓ space more  esc back")
+        self._text = HelpText(view, keys)
 
     def compose(self) -> ComposeResult:
         yield self._text

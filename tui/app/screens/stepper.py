@@ -1,69 +1,47 @@
-"""The main screen: a cursor over one run. The view goes down to the panels, and their messages come up."""
+"""The main screen: a cursor over one simulated run, with the ways to other runs and to lessons."""
 
-from collections.abc import Callable
-from dataclasses import replace
 from typing import ClassVar, Literal
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from ....engine.common.errors import BanditscopeError
-from ....engine.common.files import about_file
-from ....engine.common.formatting import printable
-from ....engine.inputs.scenario import AP_UCB_DEMO, E4_DEMO, Scenario
-from ....engine.teaching.explain import explanations
+from ....engine.inputs.scenario import AP_UCB_DEMO, E4_DEMO, Scenario, is_experiment
 from ....engine.teaching.lessons.lesson import Lesson, load_lesson
 from ...arguments.to_command import command_for, quoted
 from ...arguments.to_flags import with_flags
 from ...arguments.to_scenario import scenario_typed
-from ...render.look import DARK, LIGHT, Look
+from ...render.look import Look
 from ...render.panels.hints import HintList
-from ...render.panels.sentence import Notice
 from ...render.view import Focus
-from ..dialogs.dialog import Dialog
-from ..dialogs.explain import Explain
-from ..dialogs.help import Help
 from ..dialogs.pickers import LAST_WHAT_IF, algorithm_picker, lesson_picker, scenario_picker
-from ..dialogs.save import Save, unused_name
+from ..dialogs.save import Save
 from ..dialogs.what_if import WhatIf
 from ..keys import KEYS
 from ..state import moves
-from ..state.player import Player
 from ..state.session import ScenarioView, Session
-from ..widgets.bars import Header, Hints, Sentence, Timeline
-from ..widgets.board import Board
-from ..widgets.lines import Lines
 from ..widgets.tutor import Tutor
 from .compare import Compare
-from .page import Page
 from .play_yourself import PlayYourself
 from .side_by_side import SideBySide
+from .viewer import Viewer
 
-BACKWARDS = ("previous_batch", "previous_step", "start")
-SMALLEST_FOR_ONE_PANEL = (40, 12)
 ROWS_FOR_LESSON_AND_SENTENCE = 30
 
 Opening = Lesson | Literal["choose"] | None
 
 
-class Stepper(Page):
+class Stepper(Viewer[Session]):
     """Turns each key into a move of the session, a dialog or another screen."""
 
+    KEYS = KEYS
     BINDINGS: ClassVar[list[BindingType]] = [
         *(Binding(key.keys, key.action) for key in KEYS),
         *(Binding(str(slot + 1), f"focus_slot({slot})") for slot in range(9)),
     ]
 
     def __init__(self, scenario: Scenario, look: Look, at: str | None, lesson: Opening, page: int) -> None:
-        super().__init__()
-        self.header = Header()
-        self.timeline = Timeline()
-        self.board = Board()
-        self.sentence = Sentence()
+        super().__init__(Session(self, scenario, look, self._show, self.report))
         self.tutor = Tutor(look)
-        self.hints = Hints()
-        self.session = Session(self, scenario, look, self._show, self.report)
-        self.player = Player(self, self.session, lambda note: setattr(self.timeline, "note", note))
         self._at, self._lesson, self._page = at, lesson, page
         self._what_if: Scenario | None = None  # the last that was made, which `o` offers again
         self._parked: dict[bool, tuple[Scenario, int, moves.Move]] = {}  # where p left each kind of instance
@@ -95,8 +73,7 @@ class Stepper(Page):
         self.timeline.status = session.status
         self._ticker.pause() if session.settled else self._ticker.resume()
         if self.header.view is None or (session.worth_showing and not view.looks_like(self.header.view)):
-            self.header.view = self.timeline.view = self.sentence.view = view
-            self.board.show(view)
+            self.show_view()
         hints = self.tutor.hints if self.tutor.lesson else [(key.shown, key.hint) for key in KEYS if key.hint]
         self.hints.view = HintList(hints, view.look, always=2)
         self.header.display = self.timeline.display = self.board.display = not self.tutor.fills_the_screen
@@ -109,55 +86,9 @@ class Stepper(Page):
             return True
         return not (step.show or step.fills_the_screen) and self.app.size.height >= ROWS_FOR_LESSON_AND_SENTENCE
 
-    def tell(self, text: str, is_problem: bool = False) -> None:
-        """In place of the step's sentence, until the next key."""
-        self.sentence.notice = Notice(printable(text), is_problem) if text else None
-        self.sentence.display = self.sentence.display or bool(text)
-
-    def report(self, problem: str) -> None:
-        self.player.pause()
-        self.tell(with_flags(problem), is_problem=True)
-        if self.dialog:
-            self.dialog.report(problem)
-
-    def attempt(self, action: Callable[[], object]) -> None:
-        self.player.pause()
-        self.tell("")
-        try:
-            action()
-        except BanditscopeError as error:
-            self.report(str(error))
-
     @property
-    def dialog(self) -> Dialog | None:
-        return next((child for child in self.children if isinstance(child, Dialog) and child.display), None)
-
-    async def _ask(self, dialog: Dialog) -> None:
-        self.player.pause()
-        self.tell("")
-        if self.dialog:
-            self.dialog.action_leave()
-        await self.mount(dialog)
-        self.set_focus(next(iter(dialog.query("Input, HelpText")), dialog), scroll_visible=False)
-
-    def on_dialog_left(self) -> None:
-        if not self.dialog:
-            self.set_focus(self.tutor if self.tutor.lesson else None, scroll_visible=False)
-
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return self.dialog is None
-
-    # Moving
-
-    def action_move(self, name: str) -> None:
-        self.attempt(lambda: self.session.move(getattr(moves, name), at_once=name in BACKWARDS))
-
-    def action_play(self) -> None:
-        self.tell("")
-        self.player.toggle()
-
-    def action_speed(self, by: int) -> None:
-        self.player.change_speed(by)
+    def usual_focus(self) -> Tutor | None:
+        return self.tutor if self.tutor.lesson else None
 
     # Other runs
 
@@ -167,6 +98,11 @@ class Stepper(Page):
             self.tutor.action_leave()
 
     def _open_by_name(self, name: str) -> None:
+        if is_experiment(name.strip("\"'")):
+            from .experiment import ExperimentScreen
+
+            self.app.push_screen(ExperimentScreen(name.strip("\"'"), self.view.look))
+            return
         self.open(self._what_if if self._what_if and name == LAST_WHAT_IF else scenario_typed(name))
         self.tell(with_flags(self.view.scenario.made.report))
 
@@ -205,15 +141,15 @@ class Stepper(Page):
         )
 
     async def action_open_scenario(self) -> None:
-        await self._ask(scenario_picker(self.view, self._open_by_name, self._what_if))
+        await self.ask(scenario_picker(self.view, self._open_by_name, self._what_if))
 
     async def action_pick_algorithm(self) -> None:
-        await self._ask(algorithm_picker(self.view, self._carry_on))
+        await self.ask(algorithm_picker(self.view, self._carry_on))
 
     async def action_what_if(self) -> None:
         if self.tutor.lesson:  # its words would no longer match the run
             self.tutor.action_leave()
-        await self._ask(WhatIf(self.session))
+        await self.ask(WhatIf(self.session))
 
     def on_what_if_changed(self, message: WhatIf.Changed) -> None:
         self._what_if = message.scenario
@@ -252,7 +188,7 @@ class Stepper(Page):
             await self.action_pick_lesson()
 
     async def action_pick_lesson(self) -> None:
-        await self._ask(lesson_picker(self.view, self._open_lesson))
+        await self.ask(lesson_picker(self.view, self._open_lesson))
 
     def _open_lesson(self, name: str) -> None:
         if self.tutor.paused and self.tutor.paused.name == name:
@@ -293,25 +229,8 @@ class Stepper(Page):
 
     # Looking
 
-    async def action_explain(self, key: str = "") -> None:
-        view = self.view
-        found = explanations(view.frame, view.names, self.board.arms_in_view(view))
-        if found:
-            await self._ask(Explain(view.look, found, key))
-        else:
-            self.tell("There is no number to explain yet. Take a step first.")
-
-    async def on_lines_clicked(self, message: Lines.Clicked) -> None:
-        if "number" in message.meta:
-            await self.action_explain(message.meta["number"])
-        elif "stage" in message.meta:
-            self.attempt(lambda: self.session.move(moves.to_stage(message.meta["stage"]), at_once=True))
-
     def action_switch(self, name: str) -> None:
         self.session.update(**{name: not getattr(self.view, name)})
-
-    def action_scroll_arms(self, direction: int) -> None:
-        self.board.scroll_arms(direction * max(self.board.rows_for_arms // 2 - 1, 1))
 
     def action_geometry(self) -> None:
         self.board.swap_plot()
@@ -319,25 +238,14 @@ class Stepper(Page):
     def action_why(self) -> None:
         self.board.toggle_why()
 
-    def action_zoom(self, onward: bool) -> None:
-        self.board.zoom(onward)
-        self.smallest = SMALLEST_FOR_ONE_PANEL if self.board.zoomed else Page.smallest
-        self.check_size()
-
     def action_restyle(self, what: str) -> None:
-        look = self.view.look
-        other = {"palette": LIGHT if look.palette is DARK else DARK, "ascii": not look.ascii}
-        self.session.update(look=replace(look, **{what: other[what]}))
+        super().action_restyle(what)
         self.tutor.restyle(self.view.look)
-        self.app.theme = self.view.look.palette.name
-
-    async def action_help(self) -> None:
-        await self._ask(Help(self.view.look, self.view.run.about))
 
     # Taking it away
 
     async def action_save(self) -> None:
-        await self._ask(Save(self.view, self.tell))
+        await self.ask(Save(self.view, self.tell))
 
     def action_copy_command(self) -> None:
         if lesson := self.tutor.lesson:
@@ -346,14 +254,3 @@ class Stepper(Page):
             command = command_for(self.view.scenario, self.view.slot, self.view.index)
         self.app.copy_to_clipboard(command)
         self.tell(f"Offered to the clipboard, which not every terminal allows: {command}")
-
-    def action_picture(self) -> None:
-        def save() -> None:
-            with about_file(path := unused_name("banditscope", ".svg")):
-                path.write_text(self.app.export_screenshot(simplify=True), encoding="utf-8")
-            self.tell(f"Saved the screen as {path}.")
-
-        self.attempt(save)
-
-    def action_quit(self) -> None:
-        self.app.exit()

@@ -5,8 +5,9 @@ from collections.abc import Callable
 from textual.message_pump import MessagePump
 from textual.timer import Timer
 
+from ...render.view import View
 from . import moves
-from .session import Session
+from .cursor import Cursor
 
 STEPS_PER_SECOND = (0.25, 0.5, 1, 2, 4, 8, 16)
 
@@ -14,9 +15,9 @@ STEPS_PER_SECOND = (0.25, 0.5, 1, 2, 4, 8, 16)
 class Player:
     """Takes a step at each tick of a timer."""
 
-    def __init__(self, host: MessagePump, session: Session, note: Callable[[str], None]) -> None:
+    def __init__(self, host: MessagePump, cursor: Cursor[View], note: Callable[[str], None]) -> None:
         self._host = host
-        self._session = session
+        self._cursor = cursor
         self._note = note
         self._speed = STEPS_PER_SECOND.index(1)
         self._timer: Timer | None = None
@@ -25,8 +26,8 @@ class Player:
         if self._timer:
             self.pause()
             return
-        if self._session.at_end:
-            self._session.move(moves.start)
+        if self._cursor.at_end:
+            self._cursor.move(moves.start)
         self._start()
         self._step()
 
@@ -49,6 +50,6 @@ class Player:
         self._note(f"▶ playing ×{STEPS_PER_SECOND[self._speed]:g}  + -")
 
     def _step(self) -> None:
-        self._session.move(moves.next_step, at_once=True)
-        if self._session.at_end:
+        self._cursor.move(moves.next_step, at_once=True)
+        if self._cursor.at_end:
             self.pause()

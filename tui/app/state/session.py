@@ -25,6 +25,7 @@ from ...render.look import Look
 from ...render.panels.timeline import Status
 from ...render.view import View
 from . import moves
+from .cursor import Cursor
 
 FLICKER_SECONDS = 0.25  # a new run may keep the old picture this long, rather than flash its first frame
 
@@ -36,7 +37,7 @@ class ScenarioView(View):
     scenario: Scenario
 
 
-class Session:
+class Session(Cursor[ScenarioView]):
     """Holds the view, starts the work that a scenario needs, and moves the cursor as soon as its frame is there."""
 
     def __init__(
@@ -47,8 +48,9 @@ class Session:
         changed: Callable[[], None],
         failed: Callable[[str], None],
     ) -> None:
-        self.view = ScenarioView(Heading.of(scenario), 0, _first_frame_only(scenario, 0), look=look, scenario=scenario)
-        self._changed, self._failed = changed, failed
+        view = ScenarioView(Heading.of(scenario), 0, _first_frame_only(scenario, 0), look=look, scenario=scenario)
+        super().__init__(view, changed)
+        self._failed = failed
         self._light = SlicedFeed(host, self._receive)
         self._heavy = ChildFeed(host, self._receive)
         self._users = ChildFeed(host, self._receive, disposable=True)
@@ -132,10 +134,6 @@ class Session:
             self._moves.clear()
         self._moves.append(move)
         self._settle()
-
-    def update(self, **changes: Any) -> None:
-        self.view = replace(self.view, **changes)
-        self._changed()
 
     def stop(self) -> None:
         """Keep the frames so far, and compute no more."""

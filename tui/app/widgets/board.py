@@ -13,11 +13,9 @@ from ...render import layout
 from ...render.border import border
 from ...render.layout import BORDER_COLUMNS, BORDER_ROWS, Box
 from ...render.panels import arms
-from ...render.panels.board import PANELS, with_number_lit
+from ...render.panels.board import PANELS, panels_of, with_number_lit
 from ...render.view import View
 from .lines import Lines, strips_of
-
-ZOOM_ORDER = ("", "arms", "tests", "regret", "geometry", "listing", "why", "features")
 
 
 class Board(Widget):
@@ -57,7 +55,8 @@ class Board(Widget):
 
     def zoom(self, onward: bool) -> None:
         """Fill the screen with the next panel; after the last, or if not `onward`, show them all again."""
-        self.zoomed = ZOOM_ORDER[(ZOOM_ORDER.index(self.zoomed) + 1) % len(ZOOM_ORDER)] if onward else ""
+        order = ("", *(panels_of(self._view) if self._view else ()))
+        self.zoomed = order[(order.index(self.zoomed) + 1) % len(order)] if onward else ""
         self.refresh()
 
     # The table of arms

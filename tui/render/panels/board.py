@@ -8,7 +8,7 @@ from rich.text import Text
 
 from ..lines import Caption
 from ..view import View
-from . import arms, decisions, features, geometry, intro, listing, regret, why
+from . import arms, decisions, estimates, features, geometry, intro, listing, regret, why
 
 BLANKS_AND_BARS = " ▏▎▍▌▋▊▉█"
 
@@ -31,7 +31,15 @@ PANELS = {
     "regret": Panel(regret.draw, regret.caption, regret.HELP),
     "geometry": Panel(geometry.draw, geometry.caption, geometry.HELP),
     "features": Panel(features.draw, features.caption, features.HELP),
+    "estimates": Panel(estimates.draw, estimates.caption, estimates.HELP),
 }
+OF_A_SIMULATION = ("arms", "tests", "regret", "geometry", "listing", "why", "features")
+OF_AN_EXPERIMENT = ("arms", "estimates", "tests", "listing")
+
+
+def panels_of(view: View) -> tuple[str, ...]:
+    """In the order in which they are zoomed to."""
+    return OF_AN_EXPERIMENT if view.is_experiment else OF_A_SIMULATION
 
 
 def with_number_lit(lines: list[Text], view: View) -> list[Text]:

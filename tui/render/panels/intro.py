@@ -11,7 +11,7 @@ TERMS = r"\b(arms?|features|[Rr]egret|batch(es)?)\b"
 
 
 def caption(view: View) -> Caption:
-    return Caption("The game")
+    return Caption("How it works" if view.is_experiment else "The game")
 
 
 def rows(view: View, width: int) -> int:
@@ -20,7 +20,20 @@ def rows(view: View, width: int) -> int:
 
 def draw(view: View, width: int, height: int) -> list[Text]:
     """The paragraphs that fit, with space between them if that fits too."""
-    problem, look = view.run.problem, view.look
+    look = view.look
+    paragraphs, next_key = _of_an_experiment() if view.is_experiment else _of_a_simulation(view)
+    blocks = [wrapped(_with_terms_marked(look.spell(words), look.palette.accent), width) for words in paragraphs]
+    title = wrapped(Text(look.spell(view.heading.title), "bold"), width)
+    onward = wrapped(Text(look.spell(next_key), look.palette.holds), width)
+    for chosen, space in (([title, *blocks, onward], [Text()]), ([title, *blocks], []), (blocks, [])):
+        lines = [line for block in chosen for line in space + block][len(space) :]
+        if len(lines) <= height:
+            break
+    return lines
+
+
+def _of_a_simulation(view: View) -> tuple[list[str], str]:
+    problem = view.run.problem
     fresh = " Their features change from round to round." if problem.changing else ""
     paragraphs = [
         f"Each round you pull one of {counted(problem.n_arms, 'arm')}. It pays its features times a hidden vector θ, "
@@ -28,14 +41,16 @@ def draw(view: View, width: int, height: int) -> list[Text]:
         "Regret is what you lose by not always pulling the best one.",
         "A batch is many pulls whose rewards come only at its end. The aim is little regret, in few of them.",
     ]
-    blocks = [wrapped(_with_terms_marked(look.spell(words), look.palette.accent), width) for words in paragraphs]
-    title = wrapped(Text(look.spell(view.heading.title), "bold"), width)
-    onward = wrapped(Text(look.spell(f"Press → to watch {view.run.label} play."), look.palette.holds), width)
-    for chosen, space in (([title, *blocks, onward], [Text()]), ([title, *blocks], []), (blocks, [])):
-        lines = [line for block in chosen for line in space + block][len(space) :]
-        if len(lines) <= height:
-            break
-    return lines
+    return paragraphs, f"Press → to watch {view.run.label} play."
+
+
+def _of_an_experiment() -> tuple[list[str], str]:
+    paragraphs = [
+        "Each arm is one thing that you can try, and its features are its settings.",
+        "A batch is many trials that are planned together. Run them in random order, and record their outcomes.",
+        "Later batches spend their trials on the arms that may still be best.",
+    ]
+    return paragraphs, "Press s for a run sheet, and enter to record a batch."
 
 
 def _with_terms_marked(words: str, colour: str) -> Text:

@@ -1,0 +1,142 @@
+"""Takes a batch's results: typed arm by arm, or from a file."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.widgets import Input
+
+from ....engine.common.errors import BanditscopeError
+from ....engine.experiments.state import State
+from ....engine.experiments.typed import ADVICE, as_understood, typed_results
+from ...arguments.to_scenario import results_typed
+from ...render.look import Look
+from ...render.panels import record_sheet
+from ...render.panels.record_sheet import Row, Sheet
+from ..widgets.lines import Lines
+from .dialog import Dialog
+
+FILE = ""  # in place of an arm's name
+
+
+class Record(Dialog):
+    """A row for a file, one for each planned arm, one that records them, and then the arms that were not planned."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("down,tab", "choose(1)", priority=True),
+        Binding("up,shift+tab", "choose(-1)", priority=True),
+        Binding("pagedown", "choose(8)"),
+        Binding("pageup", "choose(-8)"),
+    ]
+
+    def __init__(
+        self,
+        look: Look,
+        state: State,
+        drafts: dict[str, str],
+        sheet: str,
+        record: Callable[[Any, dict[str, Any]], None],
+    ) -> None:
+        super().__init__(look, f"Record batch {len(state.tallies) + 1}", "↑ ↓ choose  enter go on  esc keep for later")
+        assert state.plan
+        self._journal, self._planned = state.journal, state.plan.trials
+        self._drafts, self._record = drafts, record
+        self._file = sheet if Path(sheet).exists() else ""
+        others = [name for name in state.journal.names if name not in self._planned]
+        self._rows: list[str | None] = [FILE, *self._planned, None, *others]
+        self._understood: dict[str, tuple[str, bool]] = {}
+        self._place = 0 if self._file and not any(drafts.values()) else 1
+        self._again = False
+        self._input = Input(compact=True, select_on_focus=False)
+        self._input.cursor_blink = False
+        self._sheet = Lines(record_sheet.draw, classes="sheet")
+
+    def compose(self) -> ComposeResult:
+        yield from (self._input, self._sheet, self.note)
+
+    def on_mount(self) -> None:
+        for name in self._drafts:
+            self._understand(name)
+        self.action_choose(0)
+
+    def action_choose(self, way: int) -> None:
+        self._place = max(min(self._place + way, len(self._rows) - 1), 0)
+        name = self._rows[self._place]
+        if name is None:
+            text, prompt, advice = (
+                "",
+                "Press enter",
+                "Enter records what is typed above. An arm left blank was not run.",
+            )
+        elif name == FILE:
+            text, prompt, advice = (
+                self._file,
+                "The file's name",
+                "Enter records this file. Options may follow its name.",
+            )
+        else:
+            text, prompt, advice = self._drafts.get(name, ""), f"The outcomes of {name}", ADVICE
+        with self.prevent(Input.Changed):
+            self._input.value, self._input.placeholder = text, prompt
+        self._input.action_end()
+        self.tell(advice)
+        self._show()
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        name, self._again = self._rows[self._place], False
+        if name == FILE:
+            self._file = self._input.value
+        elif name is not None:
+            self._drafts[name] = self._input.value.strip()
+            self._understand(name)
+        self._show()
+
+    def _understand(self, name: str) -> None:
+        try:
+            text = self._drafts[name]
+            self._understood[name] = as_understood(name, text, self._journal) if text else "", True
+        except BanditscopeError:
+            self._understood[name] = "cannot be read", False
+
+    def _show(self) -> None:
+        def row(name: str | None) -> Row:
+            if name is None:
+                return Row("Record what is typed", is_action=True)
+            if name == FILE:
+                return Row("From a file", typed=self._file, is_action=True)
+            understood, is_good = self._understood.get(name, ("", True))
+            return Row(name, self._planned.get(name, 0), self._drafts.get(name, ""), understood, is_good)
+
+        self._sheet.view = Sheet(list(map(row, self._rows)), self._place, self.look)
+
+    def on_lines_clicked(self, message: Lines.Clicked) -> None:
+        message.stop()
+        self.action_choose(message.meta.get("place", self._place) - self._place)
+
+    def on_input_submitted(self) -> None:
+        name = self._rows[self._place]
+        if name is None or (name == FILE and self._file.strip()):
+            if self.display and self.attempt(self._record_typed if name is None else self._record_file):
+                self.action_leave()
+        elif not self._drafts.get(name) or self.attempt(lambda: as_understood(name, self._drafts[name], self._journal)):
+            self.action_choose(1 if self._place < self._rows.index(None) else self._rows.index(None) - self._place)
+
+    def _record_file(self) -> None:
+        self._record(*results_typed(self._file))
+
+    def _record_typed(self) -> None:
+        texts = {name: text for name, text in self._drafts.items() if text}
+        for name, text in texts.items():
+            as_understood(name, text, self._journal)
+        typed = {name: typed_results(text) for name, text in texts.items()}
+        if not typed:
+            raise BanditscopeError("Nothing is typed yet.")
+        if len(set(map(type, typed.values()))) > 1:
+            raise BanditscopeError("Some arms have a count, and others a list of outcomes. Give them all in one way.")
+        try:
+            self._record(typed, {"again": self._again})
+        except BanditscopeError as error:
+            self._again = "`again`" in str(error)
+            raise BanditscopeError(str(error).replace("pass `again`", "press enter again")) from None

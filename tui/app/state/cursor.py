@@ -1,0 +1,29 @@
+"""A cursor over a run that is complete."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, Generic, TypeVar
+
+from ...render.view import View
+from . import moves
+
+Shown = TypeVar("Shown", bound=View, covariant=True)
+
+
+class Cursor(Generic[Shown]):
+    """Holds the view, and says when it has changed."""
+
+    def __init__(self, view: Shown, changed: Callable[[], None]) -> None:
+        self.view = view
+        self._changed = changed
+
+    @property
+    def at_end(self) -> bool:
+        return self.view.at_last_frame
+
+    def move(self, move: moves.Move, at_once: bool = False) -> None:
+        self.update(index=move(self.view.run, self.view.index, True))
+
+    def update(self, **changes: Any) -> None:
+        self.view = replace(self.view, **changes)
+        self._changed()
