@@ -12,15 +12,17 @@ from .arguments.options import (
     format_option,
     instance_options,
     look_options,
+    record_options,
     run_options,
     study_options,
+    table_options,
     workers_option,
 )
 from .commands.process import run_as_program
 
 
-def _run(command: str, options: dict[str, Any]) -> int:
-    return import_module(f".commands.{command}", __package__).main(**options) or 0
+def _run(command: str, options: dict[str, Any], function: str = "main") -> int:
+    return getattr(import_module(f".commands.{command}", __package__), function)(**options) or 0
 
 
 class _Commands(click.Group):
@@ -38,7 +40,7 @@ def cli() -> None:
 
     \b
       banditscope                      open the app
-      banditscope SCENARIO             a bundled name, a .toml file or a table of arms
+      banditscope SCENARIO             a bundled name, a .toml file, an experiment or a table of arms
       banditscope SCENARIO --replay    print the same steps; --format jsonl for scripts
 
     Both take -a, --seed, --horizon, --set and --at: see banditscope open --help.
@@ -143,6 +145,78 @@ def grade(**options: Any) -> int:
 def new(**options: Any) -> int:
     """Write a scenario, lesson, assignment or algorithm to start from."""
     return _run("new", options)
+
+
+@cli.group(invoke_without_command=True)
+@click.pass_context
+def experiment(context: click.Context) -> None:
+    """Run a real experiment, batch by batch.
+
+    Start with new. Then, for each batch: next, run the trials, and record.
+    `banditscope FILE.toml` shows the experiment in the app.
+    """
+    if not context.invoked_subcommand:
+        print(context.get_help())
+
+
+experiment_file = click.argument("file", metavar="FILE.toml")
+
+
+@experiment.command("new")
+@experiment_file
+@click.argument("arms", metavar="ARMS.csv")
+@click.option("--budget", required=True, metavar="N", help="The trials in all.")
+@click.option("--batches", default="3", metavar="B", help="The most batches. Default: 3.")
+@click.option("--minimise", "--minimize", is_flag=True, help="The lowest outcome is best.")
+@click.option("-a", "--algorithm", metavar="NAME", help="What plans the later batches. Default: pay-as-you-go.")
+@click.option("--seed", default="0", metavar="N", help="Of the run sheets' random order. Default: 0.")
+@table_options
+def experiment_new(**options: Any) -> int:
+    """Start one, from a table with a row for each arm."""
+    return _run("experiment", options, "new")
+
+
+@experiment.command("next")
+@experiment_file
+@format_option("table", "json", "csv")
+@click.option("-o", "--run-sheet", metavar="FILE.csv", help="Also write the run sheet. It never overwrites.")
+def experiment_next(**options: Any) -> int:
+    """Say what to run. As CSV it is a run sheet, in random order."""
+    return _run("experiment", options, "next_batch")
+
+
+@experiment.command("record")
+@experiment_file
+@click.argument("results", metavar="RESULTS.csv")
+@record_options
+def experiment_record(**options: Any) -> int:
+    """Take in a batch's results.
+
+    Their columns are arm,outcome; or arm,trials,successes; or arm,trials,mean,sd.
+    """
+    return _run("experiment", options, "record")
+
+
+@experiment.command("status")
+@experiment_file
+@format_option("table", "json")
+def experiment_status(**options: Any) -> int:
+    """Give the leader, each arm's estimate, and what to do next."""
+    return _run("experiment", options, "status")
+
+
+@experiment.command("undo")
+@experiment_file
+def experiment_undo(**options: Any) -> int:
+    """Take back the last record. Its results stay in the file."""
+    return _run("experiment", options, "undo")
+
+
+@experiment.command("redo")
+@experiment_file
+def experiment_redo(**options: Any) -> int:
+    """Put back the record that was last undone."""
+    return _run("experiment", options, "redo")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -8,8 +8,9 @@ from typing import Any
 
 from ...engine.common.errors import BanditscopeError
 from ...engine.common.formatting import printable
-from ...engine.inputs.scenario import E4_DEMO, Scenario
+from ...engine.inputs.scenario import E4_DEMO, Scenario, is_experiment
 from ..arguments.to_scenario import scenario_from
+from ..render.captions import Heading
 from ..render.look import DARK, LIGHT, Look
 from .console import printed_look
 
@@ -25,24 +26,24 @@ def main(
     ascii_only: bool,
     **options: Any,
 ) -> None:
+    _check_that_they_go_together(at, replay, output, figure, panel)
+    if scenario and is_experiment(scenario):
+        if figure or any(value not in (None, ()) for value in options.values()):
+            raise BanditscopeError(
+                f"{scenario} is a real experiment, so only --replay, --format, --at, --theme and --ascii apply."
+            )
+        _open_experiment(scenario, at, replay, output, theme, ascii_only)
+        return
     # In the app a user's file is first run in a child process, where it cannot hang the screen.
     chosen = scenario_from(scenario or E4_DEMO, **options).check(run_files=replay or figure is not None)
     if figure is not None:
-        if replay:
-            raise BanditscopeError("--figure draws one frame, and --replay prints them all. Give one of the two.")
         _write_figure(chosen, at or "end", panel or "geometry", figure)
         return
-    if panel:
-        raise BanditscopeError("--panel says what --figure shows. Add --figure FILE.")
     if replay:
-        if at is not None:
-            raise BanditscopeError("--at says where the app opens; --replay prints every frame.")
-        from .replay import print_replay
+        from .replay import replay_scenario
 
-        print_replay(chosen, output, ascii_only)
+        replay_scenario(chosen, output, ascii_only)
         return
-    if output != "text":
-        raise BanditscopeError(f"--format {output} goes with --replay.")
     from ..background.jobs import is_light
 
     # Where the run takes only a moment, a wrong place is refused here. Otherwise the app says so.
@@ -51,9 +52,36 @@ def main(
     start_app(theme, ascii_only, scenario=chosen, at=at)
 
 
+def _check_that_they_go_together(
+    at: str | None, replay: bool, output: str, figure: str | None, panel: str | None
+) -> None:
+    if figure is not None and replay:
+        raise BanditscopeError("--figure draws one frame, and --replay prints them all. Give one of the two.")
+    if panel and figure is None:
+        raise BanditscopeError("--panel says what --figure shows. Add --figure FILE.")
+    if replay and at is not None:
+        raise BanditscopeError("--at says where the app opens; --replay prints every frame.")
+    if output != "text" and not replay:
+        raise BanditscopeError(f"--format {output} goes with --replay.")
+
+
+def _open_experiment(file: str, at: str | None, replay: bool, output: str, theme: str, ascii_only: bool) -> None:
+    from ...engine.experiments.experiment import Experiment
+    from ...engine.experiments.story import run_of
+
+    state = Experiment(file).state()
+    run = run_of(state)
+    if replay:
+        from .replay import print_replay
+
+        print_replay(Heading.of_experiment(state.journal), [run], None, output, ascii_only)
+    else:
+        run.find(at or "end")
+        start_app(theme, ascii_only, scenario=Path(file), at=at)
+
+
 def _write_figure(scenario: Scenario, at: str, panel: str, figure: str) -> None:
     from ...engine.teaching.reasons import why_c_star
-    from ..render.captions import Heading
     from ..render.frame_file import save_frame
     from ..render.view import View
     from .replay import recorded

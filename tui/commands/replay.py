@@ -13,15 +13,20 @@ from ..render.look import Look
 from .console import console, print_json, printed_look, progress, say_what_was_read
 
 
-def print_replay(scenario: Scenario, output: str, ascii_only: bool) -> None:
+def replay_scenario(scenario: Scenario, output: str, ascii_only: bool) -> None:
     say_what_was_read(scenario.made.report)
     runs = [recorded(scenario, slot) for slot in range(len(scenario.algorithms))]
+    c_star = scenario.instance.c_star if output == "text" else None
+    print_replay(Heading.of(scenario), runs, c_star, output, ascii_only)
+
+
+def print_replay(heading: Heading, runs: list[Run], c_star: float | None, output: str, ascii_only: bool) -> None:
     if output == "jsonl":
         print_json_lines(runs)
         return
     if ascii_only:
         sys.stdout.reconfigure(encoding="ascii", errors=sys.stdout.errors)  # pyright: ignore[reportAttributeAccessIssue]
-    print_text(Heading.of(scenario), runs, scenario.instance.c_star, printed_look())
+    print_text(heading, runs, c_star, printed_look())
 
 
 def recorded(scenario: Scenario, slot: int) -> Run:
@@ -90,6 +95,6 @@ def print_text(heading: Heading, runs: list[Run], c_star: float | None, look: Lo
     out.rule(Text("Summary", "bold"), align="left", style="dim")
     for run in runs:
         truth = run.frames[-1].truth
-        cost = f"regret {number(truth.regret)}" if truth else counted(run.frames[-1].t, "round")
+        cost = f"regret {number(truth.regret)}" if truth else counted(run.frames[-1].t, "trial")
         kinds = f" ({listed([f'{count} {kind}' for kind, count in run.phases.items()])})" if run.phases else ""
         out.print(Text.assemble((run.label, "bold"), f": {cost} in {counted(run.batches, 'batch')}{kinds}"))
