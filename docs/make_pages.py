@@ -1,6 +1,7 @@
 """Writes the parts of the manual that the code knows best: the algorithms' pages, the keys and the limits."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from banditscope.engine.algorithms import ALGORITHMS, GROUPS, WHERE_TO_START, algorithm_class
@@ -8,7 +9,7 @@ from banditscope.engine.algorithms.about import About
 from banditscope.engine.common import limits
 from banditscope.engine.common.schema import parameters_of
 from banditscope.engine.common.value_syntax import value_text
-from banditscope.tui.app.keys import KEYS
+from banditscope.tui.app.keys import EXPERIMENT_KEYS, KEYS, Key
 
 DOCS = Path(__file__).parent
 NOTE = "<!-- Written by docs/make_pages.py. Edit the source, then run `make docs`. -->\n"
@@ -16,6 +17,10 @@ NOTE = "<!-- Written by docs/make_pages.py. Edit the source, then run `make docs
 
 def table(headers: list[str], rows: list[list[str]]) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in [headers, ["---"] * len(headers), *rows])
+
+
+def key_table(keys: Iterable[Key]) -> str:
+    return table(["key", "what it does"], [[f"`{key.shown}`", key.meaning] for key in keys])
 
 
 def algorithm_page(kind: type) -> str:
@@ -67,7 +72,8 @@ def pages() -> dict[Path, str]:
     stated = [limit for limit in vars(limits).values() if isinstance(limit, limits.Limit)]
     tables = {
         "algorithms/README.md": overview(),
-        "app.md": table(["key", "what it does"], [[f"`{key.shown}`", key.meaning] for key in KEYS]),
+        "app.md": key_table(KEYS),
+        "experiments.md": key_table([key for key in EXPERIMENT_KEYS if key not in KEYS]),
         "scenarios.md": table(["on", "limit"], [[limit.what, f"{limit.most:,}"] for limit in stated]),
     }
     for name, text in tables.items():

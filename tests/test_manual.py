@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from banditscope.engine import Experiment
 from banditscope.engine.studies.study import Study
 from banditscope.tui.cli import cli as commands
 from banditscope.tui.commands import lesson
@@ -21,8 +22,12 @@ BLOCK = re.compile(r"^```(sh|python|toml|csv)\n(.*?)^```", re.M | re.S)
 
 
 def check_opening(theme, ascii_only, scenario, at=None, lesson=None, page=0):
-    play = scenario.play(0)
-    assert play.run(play.frames()).find(at or "end") > 0
+    if isinstance(scenario, Path):
+        run = Experiment(scenario).run()
+    else:
+        play = scenario.play(0)
+        run = play.run(play.frames())
+    assert run.find(at or "end") > 0
 
 
 @pytest.mark.parametrize(
