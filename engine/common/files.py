@@ -67,11 +67,19 @@ def read_bundled_top(name: str) -> dict[str, Any]:
 
 
 def read_toml(path: Path, limit: Limit = TOML_BYTES) -> dict[str, Any]:
-    text, _ = read_text(path, limit, among=TOML_ENCODINGS)
+    with about_file(path):
+        return parsed_toml(toml_text(path, limit))
+
+
+def toml_text(path: Path, limit: Limit) -> str:
+    return read_text(path, limit, among=TOML_ENCODINGS)[0]
+
+
+def parsed_toml(text: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        raise BanditscopeError(f"{path}: This is not valid TOML: {error}.") from None
+        raise BanditscopeError(f"This is not valid TOML: {error}.") from None
 
 
 def check_outputs(outputs: Iterable[Path], inputs: Iterable[Path] = ()) -> None:

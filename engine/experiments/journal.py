@@ -3,6 +3,7 @@
 import contextlib
 from collections import Counter
 from collections.abc import Generator
+from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -11,7 +12,7 @@ from msgspec import Meta, Struct
 
 from ..common import limits
 from ..common.errors import BanditscopeError, shown, unknown
-from ..common.files import about_file, read_toml, write_whole
+from ..common.files import about_file, parsed_toml, toml_text, write_whole
 from ..common.formatting import printable
 from ..common.schema import Count
 from ..inputs.scenario import EXPERIMENT_KIND, check_format
@@ -97,15 +98,20 @@ def read_journal(path: Path) -> Journal:
     with about_file(path):
         if path.suffix.lower() != ".toml":
             raise BanditscopeError("The experiment's file comes first, and its name ends in .toml.")
-        document = read_toml(path, limits.EXPERIMENT_BYTES)
-        if document.get("kind") != EXPERIMENT_KIND:
-            raise BanditscopeError(f'This is not an experiment: it lacks the line kind = "{EXPERIMENT_KIND}".')
-        try:
-            journal = msgspec.convert(check_format(document, EXPERIMENT_FORMAT), Journal)
-        except msgspec.ValidationError as error:
-            raise BanditscopeError(f"{str(error).replace('`', '').replace('$.', '')}. Entries count from 0.") from None
-        _check(journal)
-        return journal
+        return _parsed(toml_text(path, limits.EXPERIMENT_BYTES))
+
+
+@lru_cache(maxsize=1)  # one command may read its file several times, and a large one takes a second to parse
+def _parsed(text: str) -> Journal:
+    document = parsed_toml(text)
+    if document.get("kind") != EXPERIMENT_KIND:
+        raise BanditscopeError(f'This is not an experiment: it lacks the line kind = "{EXPERIMENT_KIND}".')
+    try:
+        journal = msgspec.convert(check_format(document, EXPERIMENT_FORMAT), Journal)
+    except msgspec.ValidationError as error:
+        raise BanditscopeError(f"{str(error).replace('`', '').replace('$.', '')}. Entries count from 0.") from None
+    _check(journal)
+    return journal
 
 
 def _check(journal: Journal) -> None:

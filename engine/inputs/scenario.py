@@ -11,7 +11,7 @@ from typing import Any
 
 from ..common import limits
 from ..common.errors import BanditscopeError, shown, unknown
-from ..common.files import BUNDLED, TOML_ENCODINGS, about_file, read_bundled, read_text, read_toml
+from ..common.files import BUNDLED, about_file, read_bundled, read_toml, toml_text
 from ..common.formatting import number, printable
 from ..common.schema import Count, build, whole_number
 from ..problem.instance import Instance
@@ -221,7 +221,7 @@ def is_experiment(origin: str) -> bool:
     path = Path(os.path.expanduser(origin))
     if path.suffix.lower() != ".toml" or not path.is_file() or path.stat().st_size > limits.EXPERIMENT_BYTES.most:
         return False
-    text, _ = read_text(path, limits.EXPERIMENT_BYTES, among=TOML_ENCODINGS)
+    text = toml_text(path, limits.EXPERIMENT_BYTES)
     return bool(re.search(rf"""^[ \t]*kind *= *["']{EXPERIMENT_KIND}["']""", text, re.MULTILINE))
 
 
