@@ -102,7 +102,7 @@ class Experiment:
     def next(self) -> dict[str, int] | None:
         """The trials of the next batch, by arm. None once the budget or the batches are used up."""
         plan = self.state().plan
-        return plan and plan.trials
+        return plan and dict(plan.trials)
 
     def run_sheet(self) -> list[dict[str, Any]]:
         """The next batch with a row for each trial, in random order."""
@@ -119,7 +119,9 @@ class Experiment:
         target, rows = _path(path), self.run_sheet()
         with about_file(target):
             if target.suffix.lower() != ".csv":
-                raise BanditscopeError("A run sheet's name must end in .csv.")
+                raise BanditscopeError(
+                    "A run sheet's name must end in .csv. Once it is filled in, it may be saved as a workbook."
+                )
             _check_that_it_is_new(target)
             write_whole(target, as_csv(rows).encode("utf-8-sig"))  # Excel needs the mark to know the encoding
         self.report = printable(f"Wrote the run sheet {target}, with {counted(len(rows), 'row')}.")
@@ -227,9 +229,9 @@ def _recorded(batch: Batch, after: State) -> str:
     counts = dict(zip(after.journal.names, after.tallies[-1].trials.tolist(), strict=True))
     planned = batch.plan.trials
     changes = [
-        f"{name} {count:,} for {planned.get(name, 0):,}"
+        f"{name} ({count:,} run, {planned.get(name, 0):,} planned)"
         for name, count in counts.items()
         if count != planned.get(name, 0)
     ]
-    how = f". That differs from the plan: {listed(changes, most=5)}" if changes else ", as planned"
+    how = f". That differs from the plan for {listed(changes, most=4)}" if changes else ", as planned"
     return f"Recorded batch {batch.number}: {counted(sum(counts.values()), 'trial')}{how}."

@@ -4,9 +4,11 @@ import numpy as np
 
 from ..common.errors import BanditscopeError
 from ..common.formatting import counted
+from .journal import Result
 from .results import Rows
 from .state import State
 
+NEARLY_ALL, FEW_VALUES = 0.8, 6
 TO_CORRECT = "To correct a batch, undo it and record all its results from one file."
 IF_NEW = "If they really are new, pass `again`."
 
@@ -26,7 +28,11 @@ def _of_the_next_batch(rows: Rows, state: State) -> Rows:
     if np.isnan(rows.batches).all() or (np.nan_to_num(rows.batches, nan=coming) == coming).all():
         return rows
     if np.isnan(rows.batches).any():
-        raise BanditscopeError("Some rows do not say which batch they are of. Fill in that column.")
+        blank = np.isnan(rows.batches)
+        raise BanditscopeError(
+            f"The batch is blank in {counted(int(blank.sum()), 'row')}, the first of which is a result of "
+            f"{rows.names[rows.arms[blank][0]]}. Fill in that column."
+        )
     for number in np.unique(rows.batches).tolist():
         if number not in range(1, coming + 1):
             raise BanditscopeError(f"It holds results of batch {number:g}, but batch {coming} comes next.")
@@ -50,6 +56,10 @@ def _check_that_they_are_new(rows: Rows, state: State) -> None:
                     f"Its {end} {counted(int(part.sum()), 'row')} are recorded already, as batch {number}. "
                     f"Take them out, or add a column headed batch. {IF_NEW}"
                 )
+    results = rows.results()
+    for batch in state.journal.batches:
+        if _are_nearly_the_same(results, batch.results):
+            raise BanditscopeError(f"These results are nearly those of batch {batch.number}. {TO_CORRECT} {IF_NEW}")
     if state.tallies and state.plan:
         so_far = np.sum([earlier.trials for earlier in state.tallies], axis=0)
         planned = np.array([state.plan.trials.get(name, 0) for name in rows.names])
@@ -58,3 +68,18 @@ def _check_that_they_are_new(rows: Rows, state: State) -> None:
             raise BanditscopeError(
                 f"These look like the totals since the start. Give this batch's trials alone. {IF_NEW}"
             )
+
+
+def _are_nearly_the_same(new: list[Result], old: list[Result]) -> bool:
+    """As a sheet is after a few cells were mended. Where there are few different values, that can be chance."""
+
+    def entries(results: list[Result]) -> set[tuple[str, int, object]]:
+        return {
+            (result.arm, place, value)
+            for result in results
+            for place, value in enumerate(result.outcomes or [(result.trials, result.successes, result.mean)])
+        }
+
+    shared = entries(new) & entries(old)
+    is_most = len(shared) >= NEARLY_ALL * max(len(entries(new)), len(entries(old)))
+    return is_most and len({value for _, _, value in shared}) >= FEW_VALUES

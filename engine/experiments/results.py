@@ -14,6 +14,7 @@ from ..common.errors import BanditscopeError, shown, unknown
 from ..common.formatting import listed, printable
 from ..inputs.spreadsheet.column import Column, folded, incomplete_rows
 from ..inputs.spreadsheet.layout import Layout, read_layout, row_list
+from ..inputs.spreadsheet.numbers import OTHER_MARK
 from ..inputs.spreadsheet.options import FileOptions
 from ..inputs.spreadsheet.roles import is_bookkeeping
 from .journal import Journal, Result
@@ -29,6 +30,7 @@ HEADERS = {
     "mean": "mean|average|avg",
     "sd": r"sd|s\.d\.|std|std?\.? ?dev|standard deviation",
 }
+NO_NUMBER = "Mend it. If that trial failed, delete its row."
 FORMS = "Results have the columns arm,outcome; or arm,trials,successes; or arm,trials,mean,sd."
 
 
@@ -93,6 +95,7 @@ class _Columns(NamedTuple):
     arm: Column
     batch: Column | None
     values: dict[str, Column]  # by their keys in HEADERS
+    settings: list[Column]
 
 
 def read_results(source: Path | Any, journal: Journal, options: FileOptions) -> Rows:
@@ -101,8 +104,8 @@ def read_results(source: Path | Any, journal: Journal, options: FileOptions) -> 
         source = _records(source)
     layout = read_layout(source, options, lambda row: any(_names_an_arm(cell, finder) for cell in row.cells))
     columns = _find_columns(layout, journal, finder, options)
-    decimal = layout.decimal_of(list(columns.values.values()), options)
-    values = {key: column.numbers(decimal) for key, column in columns.values.items()}
+    decimal = _decimal_of_counts(columns.values, options) or layout.decimal_of(list(columns.values.values()), options)
+    values = {key: column.numbers(decimal, NO_NUMBER) for key, column in columns.values.items()}
     trials = values.get("trials", np.ones(layout.rows))
 
     found = {cell: finder.find(cell) for cell in set(columns.arm.cells)}
@@ -110,6 +113,8 @@ def read_results(source: Path | Any, journal: Journal, options: FileOptions) -> 
         if found[cell] is None:
             problem = unknown("arm", cell, journal.names) if cell else "The arm's name is blank."
             raise BanditscopeError(f"{columns.arm.where(index)}: {problem}")
+    arms = [found[cell] for cell in columns.arm.cells]
+    _check_settings(columns.settings, arms, journal.names)
     # No trials need no outcome, and one has no sd.
     needed = [
         column.without(trials < (2 if key == "sd" else 1)) if key != "trials" else column
@@ -136,8 +141,27 @@ def read_results(source: Path | Any, journal: Journal, options: FileOptions) -> 
     used = [f"{key} from {column.title}" for key, column in {"arm": columns.arm, **columns.values}.items()]
     dropped = [f"{row_list(lacking)} dropped for a missing value"] if lacking else []
     batches = columns.batch.numbers(".") if columns.batch else None
-    arms = np.array([found[cell] for cell in columns.arm.cells])
-    return Rows(journal.names, arms, trials, means, squares, batches, [*used, *layout.remarks, *dropped]).only(kept)
+    remarks = [*used, *layout.remarks, *dropped]
+    return Rows(journal.names, np.array(arms), trials, means, squares, batches, remarks).only(kept)
+
+
+def _decimal_of_counts(columns: dict[str, Column], options: FileOptions) -> str | None:
+    """1,200 trials cannot be 1.2."""
+    cells = columns["trials"].uses if "trials" in columns and not options.decimal else ()
+    marks = (re.fullmatch(r"[1-9]\d{0,2}([.,])(?!000)\d{3}", cell) for cell in cells)
+    return next((OTHER_MARK[found[1]] for found in marks if found), None)
+
+
+def _check_settings(settings: list[Column], arms: list[int | None], names: Sequence[str]) -> None:
+    """Someone who tried other settings may have changed those on the sheet, and left the name."""
+    for column in settings:
+        loose, first = {cell: _loosely(cell) for cell in set(column.cells)}, {}
+        for index, (arm, cell) in enumerate(zip(arms, column.cells, strict=True)):
+            if cell and arm is not None and loose[first.setdefault(arm, cell)] != loose[cell]:
+                raise BanditscopeError(
+                    f"{column.where(index)}: {names[arm]} has {shown(cell)} here, and {shown(first[arm])} above. "
+                    "Arms go by name, so give each row the name of what was really tried."
+                )
 
 
 def _names_an_arm(cell: str, finder: ArmFinder) -> bool:
@@ -159,14 +183,16 @@ def _find_columns(layout: Layout, journal: Journal, finder: ArmFinder, options: 
     settings = {folded(header) for header in journal.arms[0].settings or journal.arms[0].features}
     outcome = None if options.outcome is None else layout.column(options.outcome)
     by_key: dict[str, Column] = {}
-    others = []
+    others, of_settings = [], []
     for column in layout.columns:
         header = folded(column.header)
         key = next((key for key, pattern in HEADERS.items() if re.fullmatch(pattern, header)), None)
         is_a_setting = header.endswith("(setting)") or (header in settings and header not in HEADERS)
-        if column is outcome or is_a_setting:
+        if column is outcome:
             continue
-        if key is None or (key == "arm" and key in by_key):
+        if is_a_setting:
+            of_settings.append(column)
+        elif key is None or (key == "arm" and key in by_key):
             others.append(column)
         elif by_key.setdefault(key, column) is not column:
             raise BanditscopeError(f"Both {by_key[key].title} and {column.title} may hold the {key}. Rename one.")
@@ -192,7 +218,7 @@ def _find_columns(layout: Layout, journal: Journal, finder: ArmFinder, options: 
         names = listed([column.name for column in layout.columns], most=8)
         advice = "" if by_key else " Name the outcome with `outcome=COLUMN`."
         raise BanditscopeError(f"{FORMS} This has {names}.{advice}")
-    return _Columns(arm, batch, by_key)
+    return _Columns(arm, batch, by_key, of_settings)
 
 
 def _column_of_arms(columns: list[Column], finder: ArmFinder) -> Column:

@@ -89,7 +89,7 @@ def status_of(state: State) -> Status:
         **_estimates(verdict, fit and fit.own, "", len(trials)),
         **_estimates(verdict, fit and fit.model, "model_", len(trials)),
     }
-    findings = [wording.about_the_leader(state)]
+    findings = [wording.about_a_stray_outcome(state), wording.about_the_leader(state)]
     if verdict:
         findings += [
             say(verdict) for say in (wording.about_the_model, wording.about_the_noise, wording.about_the_drift)
@@ -102,7 +102,7 @@ def status_of(state: State) -> Status:
         batches=len(journal.batches),
         used=state.used,
         done=state.done,
-        next=plan and plan.trials,
+        next=plan and dict(plan.trials),
         why=printable(plan.why) if plan else "",
         leader=verdict and journal.names[verdict.leader],
         sure=bool(verdict and verdict.sure),

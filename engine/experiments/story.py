@@ -93,11 +93,12 @@ def _findings(state: State) -> Iterator[Step]:
     standing = Standing(
         verdict.leader, verdict.rival, own, by_model if verdict.uses_model else None, verdict.minimise, places
     )
+    sentences = wording.about_a_stray_outcome(state), wording.about_the_noise(verdict), wording.about_the_drift(verdict)
     margins = verdict.margins(fit.own)
     errors = np.where(np.isnan(margins), np.nan, fit.own.errors)
     yield _said(
         "estimate",
-        f"{wording.about_the_noise(verdict)} {wording.about_the_drift(verdict)}".strip(),
+        " ".join(filter(None, sentences)),
         standing,
         PerArm(quantities.OWN, own[0]),
         PerArm(quantities.MARGIN, margins, {"factor": margins / errors, "error": errors}),

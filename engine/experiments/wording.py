@@ -6,7 +6,9 @@ import numpy as np
 
 from ..common.formatting import counted, listed, number
 from .state import State
-from .verdict import MISFIT_LEVEL, Verdict
+from .verdict import Verdict
+
+LEAST_TO_STRAY_FROM = 10
 
 
 def chance_text(chance: float) -> str:
@@ -55,8 +57,29 @@ def about_the_model(verdict: Verdict) -> str:
         return "The model cannot be tested, as the results have nothing to spare for that."
     if verdict.fits_model:
         return f"The results do not contradict the model (p = {number(chance, 2)})."
-    p = f"p = {number(chance, 2)}" if chance > 1e-9 else "p < 1e-9"
-    return f"The model does not fit ({p}, below {MISFIT_LEVEL}), so the experiment goes on without the features."
+    p = f"p = {number(chance, 2)}" if chance >= 0.001 else "p < 0.001"
+    return f"The model does not fit ({p}), so it is dropped, and each arm is rated by its own results alone."
+
+
+def about_a_stray_outcome(state: State) -> str:
+    """A slipped decimal point can decide an experiment. But such an outcome may be real, so it is only pointed out."""
+    rows = [
+        (outcome, result.arm, batch.number)
+        for batch in state.journal.batches
+        for result in batch.results
+        for outcome in result.outcomes or ()
+    ]
+    if len(rows) < LEAST_TO_STRAY_FROM:
+        return ""
+    rows.sort()
+    for (outcome, arm, batch), others in ((rows[-1], rows[:-1]), (rows[0], rows[1:])):
+        low, high = others[0][0], others[-1][0]
+        if max(outcome - high, low - outcome) > high - low > 0:
+            return (
+                f"Check batch {batch}: {arm} has an outcome of {number(outcome, 8)}, and all others lie from "
+                f"{number(low, 8)} to {number(high, 8)}. If that is a slip, undo, mend it and record again."
+            )
+    return ""
 
 
 def about_the_leader(state: State) -> str:
@@ -65,20 +88,22 @@ def about_the_leader(state: State) -> str:
         return "Nothing is recorded yet."
     leader, own, model = names[verdict.leader], verdict.own_chance, verdict.model_chance
     by_model = (
-        f" The model gives it a chance of {chance_text(model)}." if model is not None and verdict.uses_model else ""
+        f" By the model, the leader's chance is {chance_text(model)}."
+        if model is not None and verdict.uses_model
+        else ""
     )
     if own is None:
         untried = [names[arm] for arm in np.flatnonzero(np.isnan(verdict.fit.own.means)).tolist()]
         why = f"{listed(untried)} {'has' if len(untried) == 1 else 'have'} not been tried" if untried else ""
         return f"{leader} leads, but is not sure: {why or 'the results cannot yet compare all arms'}.{by_model}"
-    chance = f"By the arms' own results, its chance of being best is {chance_text(own)}"
+    chance = f"By the arms' own results, the chance that {leader} is best is {chance_text(own)}"
     if verdict.sure:
         return f"{leader} is best, and that is sure. {chance}.{by_model}"
     if (best := verdict.best_of(verdict.fit.own)) == verdict.leader:
         rival = f"its closest rival is {names[verdict.rival]}"
     else:
         rival = f"{names[best]} has the best results of its own"
-    needed = f"sure takes {chance_text(verdict.sure_from)}"
+    needed = f"{chance_text(verdict.sure_from)} would be sure"
     return f"{leader} leads, but is not sure: {rival}. {chance}, and {needed}.{by_model}"
 
 

@@ -83,7 +83,8 @@ def arm_table(
 ) -> list[Text]:
     """`only` names the columns to show, if not all."""
     palette = look.palette
-    name_width = min(max(3, *(cell_len(names[arm]) for arm in arms)), max(LONGEST_NAME, width - 70))
+    columns_need = 70 if frame.truth else width * 3 // 5
+    name_width = min(max(3, *(cell_len(names[arm]) for arm in arms)), max(LONGEST_NAME, width - columns_need))
     columns = _columns(frame, arms, look, show_truth)
     columns = _fitted([column for column in columns if column.key in only] or columns, width - name_width - 4)
 

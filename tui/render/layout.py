@@ -44,7 +44,7 @@ def places(view: View, width: int, height: int, plot: str = "", zoomed: str = ""
         return {zoomed: whole}
     if view.focus.only_panels and not plot:
         return _chosen(view, whole)
-    if height < ROWS_FOR_ALL:
+    if height < ROWS_FOR_ALL and not view.is_experiment:
         return {plot or view.focus.panel or "arms": whole}
 
     is_wide = width >= WIDE[0] and height >= WIDE[1]

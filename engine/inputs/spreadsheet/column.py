@@ -155,7 +155,7 @@ class Column:
         if written is None:
             raise self._fault(cell, f"is not a number. {advice}")
         if decimal not in written.decimal_marks:
-            raise self._fault(cell, f"lacks the others' decimal mark {decimal!r}. Make them agree, or set `decimal`.")
+            raise self._fault(cell, f"lacks the others' decimal mark {decimal!r}. Write them all in one way.")
         if not abs(value := written.value(decimal)) <= LARGEST:
             raise self._fault(cell, f"is past the limit of {LARGEST:g}.")
         return value

@@ -222,8 +222,8 @@ def _ask_where_in_doubt(undecided: list[Column], roles: Roles, layout: Layout) -
         is_first_of_several = role is Role.NUMBER and column is layout.columns[0] and len(roles.features) > 1
         if is_first_of_several and _counts_the_rows(column):
             raise Doubt(
-                f"{column.title} counts the rows, so it may be no feature. Say which, with `leave_out={name}` or "
-                f"`numbers={name}`.",
+                f"{column.title} counts the rows, so it may be no feature. Say what it is, with `names={name}`, "
+                f"`leave_out={name}` or `numbers={name}`.",
                 {"numbers": [column.place]},
             )
         if is_first_of_several and column.unit and not layout.has_header and _nearly_all_differ(column):

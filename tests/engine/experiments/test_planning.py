@@ -66,7 +66,7 @@ def test_a_wrong_model_is_dropped_and_the_middle_arm_wins(tmp_path):
     means = {"a": 0, "b": 3, "c": 5, "d": 3.5, "e": 1}
     _, last = played(Experiment.new(tmp_path / "line.toml", arms, budget=90), means, 0.3)
     assert (last.fits_model, last.leader, last.sure) == (False, "c", True)
-    assert "goes on without the features" in " ".join(last.findings)
+    assert "so it is dropped" in " ".join(last.findings)
 
 
 def test_with_fewer_trials_than_arms_only_the_model_speaks(tmp_path):

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from banditscope.engine import BanditscopeError, Experiment
-from banditscope.engine.experiments.typed import as_understood
+from banditscope.engine.experiments.typed import as_understood, typed_results
 
 ARMS = [{"name": "A", "size": 1}, {"name": "Big red", "size": 2}, {"name": "007", "size": 4}]
 TRIALS = "arm,outcome\nA,1\nA,2\nA,3\nBig red,4.5\nBig red,5.5\n007,7\n"
@@ -74,6 +74,7 @@ def test_outcomes_of_0_and_1_are_recognised(experiment, text):
         ("arm,trials,successes\nA,4.5,2\n", "whole number"),
         ("arm,trials,mean,sd\nA,4,2,-1\n", "standard deviation"),
         ("arm,trials,mean\nA,4,2\n", "arm,trials,mean,sd"),
+        ("arm,size,outcome\nA,1,1.5\nA,2,5.5\n", "A has '2' here, and '1' above"),
         ("batch,arm,outcome\n3,A,1\n3,A,5\n", "batch 2 comes next"),
     ],
 )
@@ -89,6 +90,16 @@ def test_equal_results_count_again_when_asked_and_a_sheet_may_grow(experiment):
     recorded(experiment, "batch,arm,outcome\n1,A,1.5\n1,007,2.5\n")
     assert recorded(experiment, "batch,arm,outcome\n1,A,1.5\n1,007,2.5\n2,A,3\n").used == 3
     assert experiment.record({"A": [3]}, again=True).used == 4
+
+
+def test_a_slipped_point_is_pointed_out_and_the_mended_sheet_is_no_new_batch(experiment):
+    times = {"A": [2.1, 2.2, 1.9, 2.05], "Big red": [2.4, 23.1, 2.5, 2.35], "007": [1.8, 1.7, 1.85]}
+    assert "Big red has an outcome of 23.1" in experiment.record(times).findings[0]
+    times["Big red"][1] = 2.31
+    with pytest.raises(BanditscopeError, match="nearly those of batch 1"):
+        experiment.record(times)
+    experiment.undo()
+    assert "Check" not in " ".join(experiment.record(times).findings)
 
 
 def test_a_filled_run_sheet_is_the_plan(experiment):
@@ -150,11 +161,13 @@ def test_a_stored_experiment_opens_whole_and_keeps_its_plan(folder):
         ("2,1 1,9 2,6", "3 trials, mean 2.2"),
         ("1,0,1,1", "4 trials, mean 0.75"),
         ("17 of 250", "250 trials, rate 6.8%"),
+        ("120 of 1,200", "1,200 trials, rate 10%"),
+        ("120 of 1.200", "1,200 trials, rate 10%"),
         ("17/250", "250 trials, rate 6.8%"),
     ],
 )
 def test_typed_results(experiment, text, understood):
-    assert as_understood("A", text, experiment.state().journal) == understood
+    assert as_understood(typed_results("A", text, experiment.state().journal)) == understood
 
 
 KILLED_AT_EACH_CALL = """

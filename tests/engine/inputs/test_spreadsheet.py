@@ -187,7 +187,7 @@ def test_whole_trials_sum_to_n_and_measure_every_direction(cli, trials):
     arms, counts = load_scenario("stack-loss").instance.arm_set.features, np.array(found["trials"])
     exact, rounded = (np.linalg.det(arms.T * shares @ arms) for shares in (found["weights"], counts / trials))
     assert counts.sum() == trials
-    assert found["efficiency"] == pytest.approx((rounded / exact) ** 0.25)
+    assert found["efficiency"] == pytest.approx(min((rounded / exact) ** 0.25, 1))
     assert found["efficiency"] > max(1 - 2 / trials, 0.7)
 
 

@@ -10,7 +10,7 @@ from textual.widgets import Input
 
 from ....engine.common.errors import BanditscopeError
 from ....engine.experiments.state import State
-from ....engine.experiments.typed import ADVICE, as_understood, typed_results
+from ....engine.experiments.typed import ADVICE, Typed, as_understood, typed_results
 from ...arguments.to_scenario import results_typed
 from ...render.look import Look
 from ...render.panels import record_sheet
@@ -74,7 +74,7 @@ class Record(Dialog):
             text, prompt, advice = (
                 self._file,
                 "The file's name",
-                "Enter records this file. Options may follow its name.",
+                "Enter records it. Options follow its name: --drop-missing.",
             )
         else:
             text, prompt, advice = self._drafts.get(name, ""), f"The outcomes of {name}", ADVICE
@@ -93,10 +93,12 @@ class Record(Dialog):
             self._understand(name)
         self._show()
 
+    def _typed(self, name: str) -> Typed:
+        return typed_results(name, self._drafts[name], self._journal)
+
     def _understand(self, name: str) -> None:
         try:
-            text = self._drafts[name]
-            self._understood[name] = as_understood(name, text, self._journal) if text else "", True
+            self._understood[name] = as_understood(self._typed(name)) if self._drafts[name] else "", True
         except BanditscopeError:
             self._understood[name] = "cannot be read", False
 
@@ -105,7 +107,7 @@ class Record(Dialog):
             if name is None:
                 return Row("Record what is typed", is_action=True)
             if name == FILE:
-                return Row("From a file", typed=self._file, is_action=True)
+                return Row("Record a file", typed=self._file, is_action=True)
             understood, is_good = self._understood.get(name, ("", True))
             return Row(name, self._planned.get(name, 0), self._drafts.get(name, ""), understood, is_good)
 
@@ -120,17 +122,14 @@ class Record(Dialog):
         if name is None or (name == FILE and self._file.strip()):
             if self.display and self.attempt(self._record_typed if name is None else self._record_file):
                 self.action_leave()
-        elif not self._drafts.get(name) or self.attempt(lambda: as_understood(name, self._drafts[name], self._journal)):
+        elif not self._drafts.get(name) or self.attempt(lambda: self._typed(name)):
             self.action_choose(1 if self._place < self._rows.index(None) else self._rows.index(None) - self._place)
 
     def _record_file(self) -> None:
         self._record(*results_typed(self._file))
 
     def _record_typed(self) -> None:
-        texts = {name: text for name, text in self._drafts.items() if text}
-        for name, text in texts.items():
-            as_understood(name, text, self._journal)
-        typed = {name: typed_results(text) for name, text in texts.items()}
+        typed = {name: self._typed(name) for name, text in self._drafts.items() if text}
         if not typed:
             raise BanditscopeError("Nothing is typed yet.")
         if len(set(map(type, typed.values()))) > 1:

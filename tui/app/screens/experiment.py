@@ -9,7 +9,7 @@ from textual.binding import Binding, BindingType
 from ....engine.experiments.experiment import Experiment
 from ....engine.experiments.state import State
 from ....engine.experiments.story import run_of
-from ....engine.experiments.wording import about_the_leader, what_to_do
+from ....engine.experiments.wording import about_a_stray_outcome, about_the_leader, what_to_do
 from ...arguments.to_flags import with_flags
 from ...render.captions import Heading
 from ...render.look import Look
@@ -85,7 +85,8 @@ class ExperimentScreen(Viewer[Cursor[View]]):
         state = self._load()
         self.session.move(moves.to_place("verdict:last"))
         recorded = with_flags(self._experiment.report.splitlines()[-1])
-        self.tell(f"{recorded} {about_the_leader(state)} Press → for what to do next.")
+        stray = about_a_stray_outcome(state)
+        self.tell(stray or f"{recorded} {about_the_leader(state)} Press → for what to do next.", is_problem=bool(stray))
 
     def action_run_sheet(self) -> None:
         def write() -> None:

@@ -14,7 +14,6 @@ from ..gauges import points_at
 from ..lines import Caption, paragraph
 from ..view import View
 
-LONGEST_NAME = 14
 COLUMNS_FOR_A_TICK = 11
 
 Marks = dict[int, tuple[str, StyleType]]  # by cell
@@ -41,7 +40,7 @@ def draw(view: View, width: int, height: int) -> list[Text]:
         return paragraph("Each arm's estimate appears here once a batch is recorded.", width, palette.muted)
     ranked = _best_first(standing)
     arms = ranked if len(ranked) < height else ranked[: max(height - 2, 1)]
-    name_width = min(max(cell_len(view.names[arm]) for arm in arms), LONGEST_NAME, width // 4)
+    name_width = min(max(cell_len(view.names[arm]) for arm in arms), width * 2 // 5)
     cells = max(width - name_width - 3, 4)
 
     by_model = [] if standing.by_model is None else standing.by_model[0, arms]

@@ -47,7 +47,7 @@ def draw(sheet: Sheet, width: int, height: int) -> list[Text]:
     lines = [Text("  ", palette.muted) + cells("arm", "planned", "outcomes", Text("read as"))]
     for place, row in enumerate(shown, start=top):
         if row.is_action:
-            line = Text.assemble((row.name, f"bold {palette.accent}"), "  ", printable(row.typed))
+            line = Text.assemble((f"[ {row.name} ]", f"bold {palette.accent}"), "  ", printable(row.typed))
         else:
             understood = Text(sheet.look.spell(row.understood), palette.holds if row.is_good else palette.fails)
             line = cells(row.name, f"{row.planned:,}" if row.planned else "none", row.typed, understood)
