@@ -1,5 +1,6 @@
 """Where each panel goes. One with a natural size gets that, and the plots share what is left."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from ...engine.teaching.reasons import latest_reason
@@ -14,6 +15,7 @@ LEAST_ARM_ROWS, LEAST_WHY_ROWS = 6, 10
 SMALL_PICTURE_ROWS, PICTURE_ROWS, PICTURE_COLUMNS = 9, 12, 36
 LEAST_TABLE_COLUMNS = 30
 NATURAL_WIDTHS = {"tests": 38, "listing": 44, "why": 62}
+PHONE_PLOT_ROWS, MOST_PHONE_ROWS, MOST_PHONE_COLUMNS = 16, 20, 62
 BORDER_ROWS, BORDER_COLUMNS = 2, 4
 
 
@@ -54,6 +56,17 @@ def places(view: View, width: int, height: int, plot: str = "", zoomed: str = ""
         return _opening(view, whole, is_wide)
     plot = plot or (view.focus.panel if view.focus.panel in ("regret", "geometry", "features", "why") else "")
     return _wide(view, whole, plot) if is_wide else _small(view, whole, plot)
+
+
+def one_below_another(names: Iterable[str], view: View, width: int) -> Places:
+    """For a phone, which scrolls. A table that needs more columns gets some, and is shown smaller."""
+    found, y = {}, 0
+    for name in sorted(names, key=lambda name: (name != view.focus.panel, name in ("listing", "features"))):
+        wanted = _natural_width(name, view) if name in ("arms", "why") else width
+        box = Box(0, y, min(max(wanted, width), MOST_PHONE_COLUMNS), 0)
+        rows = min(_needed(name, view, box), MOST_PHONE_ROWS) if PANELS[name].rows else PHONE_PLOT_ROWS
+        found[name], y = box._replace(height=rows), y + rows
+    return found
 
 
 def _needed(name: str, view: View, box: Box) -> int:

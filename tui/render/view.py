@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ...engine.problem.ledger import Curve
 from ...engine.runs.frames import Frame, Truth
@@ -10,6 +10,10 @@ from ...engine.runs.run import Run
 from ...engine.teaching.reasons import WhyWeights
 from .captions import Heading
 from .look import Look
+
+if TYPE_CHECKING:
+    from ...engine.teaching.lessons.lesson import LessonStep
+    from ...engine.teaching.lessons.pages import LessonPage
 
 
 class Focus(NamedTuple):
@@ -20,6 +24,10 @@ class Focus(NamedTuple):
     only_panels: tuple[str, ...] = ()
     only_columns: tuple[str, ...] = ()
     shows_c_star: bool = True
+
+    @classmethod
+    def of(cls, step: "LessonStep", page: "LessonPage") -> "Focus":
+        return cls(step.panel, page.lit_number, tuple(step.show), tuple(step.columns), step.c_star)
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +47,7 @@ class View:
     log_time: bool = False
     focus: Focus = field(default_factory=Focus)
     is_experiment: bool = False
+    has_letter_keys: bool = True  # an exported page has only the arrows
 
     @property
     def frame(self) -> Frame:

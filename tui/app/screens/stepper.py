@@ -205,7 +205,7 @@ class Stepper(Viewer[Session]):
             else "The lesson is paused. Press enter to go on with it, or L for another."
         )
         if lesson and step and page and page.staged:
-            focus = Focus(step.panel, page.lit_number, tuple(step.show), tuple(step.columns), step.c_star)
+            focus = Focus.of(step, page)
             self.board.follow_lesson(step.panel)
             self.session.adopt(
                 lesson.scenarios[page.place], page.staged, show_truth=step.truth, log_time=step.log_time, focus=focus

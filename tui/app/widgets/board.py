@@ -13,7 +13,7 @@ from ...render import layout
 from ...render.border import border
 from ...render.layout import BORDER_COLUMNS, BORDER_ROWS, Box
 from ...render.panels import arms
-from ...render.panels.board import PANELS, panels_of, with_number_lit
+from ...render.panels.board import PANELS, content_of, panels_of
 from ...render.view import View
 from .lines import Lines, strips_of
 
@@ -106,11 +106,8 @@ class Board(Widget):
         panel, width, height = PANELS[name], max(box.width - BORDER_COLUMNS, 1), max(box.height - BORDER_ROWS, 1)
         if box.height == 1:  # the listing's current line, with no border
             return strips_of([Text(" ") + panel.draw(view, width, 1)[0]], self, box.width)
-        if name == "arms":
-            lines, caption = arms.draw(view, width, height, self._scrolled), arms.caption(view, height)
-        else:
-            lines, caption = panel.draw(view, width, height), panel.caption(view)
-        lines = with_number_lit(lines[:height], view) + [Text()] * (height - len(lines))
+        lines, caption = content_of(name, view, width, height, self._scrolled)
+        lines += [Text()] * (height - len(lines))
         edge = border(caption, box.width, view.look.palette, is_lit=name == view.focus.panel)
         top, bottom = strips_of([edge.top, edge.bottom], self, box.width)
         left, right = strips_of([edge.left, edge.right], self, BORDER_COLUMNS // 2)

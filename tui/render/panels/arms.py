@@ -29,7 +29,7 @@ def caption(view: View, height: int = 0) -> Caption:
         if view.run.about.reads_ahead and shown > frame.t and view.index:
             title += ", read ahead"
     if 0 < height - 1 < count:
-        title += f": {height - 1} of {count:,}, j k scroll"
+        title += f": {height - 1} of {count:,}{', j k scroll' if view.has_letter_keys else ''}"
     if frame.dropped:
         names = listed([view.names[arm] for arm in frame.dropped])
         reason = f": {frame.why_dropped}" if frame.why_dropped else ""

@@ -42,7 +42,16 @@ def panels_of(view: View) -> tuple[str, ...]:
     return OF_AN_EXPERIMENT if view.is_experiment else OF_A_SIMULATION
 
 
-def with_number_lit(lines: list[Text], view: View) -> list[Text]:
+def content_of(name: str, view: View, width: int, height: int, scrolled: int = 0) -> tuple[list[Text], Caption]:
+    """What stands inside a panel's border, and on it. Only the table of arms scrolls."""
+    if name == "arms":
+        lines, caption = arms.draw(view, width, height, scrolled), arms.caption(view, height)
+    else:
+        lines, caption = PANELS[name].draw(view, width, height), PANELS[name].caption(view)
+    return _with_number_lit(lines[:height], view), caption
+
+
+def _with_number_lit(lines: list[Text], view: View) -> list[Text]:
     """Marks the number that a lesson points at, wherever it stands."""
     lit = f"bold {view.look.palette.background} on {view.look.palette.accent}"
     for line in lines if view.focus.number else ():

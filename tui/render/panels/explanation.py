@@ -40,7 +40,8 @@ def draw(view: Selection, width: int, height: int) -> list[Text]:
     return lines
 
 
-def _detail(one: Explanation, look: Look, width: int, height: int) -> list[Text]:
+def paragraphs(one: Explanation, look: Look) -> list[list[Text]]:
+    """Its name, meaning, arithmetic, terms and source, not yet wrapped."""
     palette, quantity = look.palette, one.quantity
 
     def text(words: str, style: str = "") -> Text:
@@ -56,7 +57,11 @@ def _detail(one: Explanation, look: Look, width: int, height: int) -> list[Text]
         [text(symbol, palette.accent) + text(f" {meaning}", palette.muted) for symbol, meaning in one.glossary],
         [text(f"Source: {quantity.source}", palette.muted)] if quantity.source else [],
     ]
-    blocks = [[line for item in part for line in wrapped(item, width)] for part in parts if part]
+    return list(filter(None, parts))
+
+
+def _detail(one: Explanation, look: Look, width: int, height: int) -> list[Text]:
+    blocks = [[line for item in part for line in wrapped(item, width)] for part in paragraphs(one, look)]
     spaced = sum(map(len, blocks)) + len(blocks) - 1 <= height
     space = [Text()] if spaced else []
     return [line for block in blocks for line in block + space]

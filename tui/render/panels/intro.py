@@ -21,7 +21,7 @@ def rows(view: View, width: int) -> int:
 def draw(view: View, width: int, height: int) -> list[Text]:
     """The paragraphs that fit, with space between them if that fits too."""
     look = view.look
-    paragraphs, next_key = _of_an_experiment() if view.is_experiment else _of_a_simulation(view)
+    paragraphs, next_key = _of_an_experiment(view) if view.is_experiment else _of_a_simulation(view)
     blocks = [wrapped(_with_terms_marked(look.spell(words), look.palette.accent), width) for words in paragraphs]
     title = wrapped(Text(look.spell(view.heading.title), "bold"), width)
     onward = wrapped(Text(look.spell(next_key), look.palette.holds), width)
@@ -44,13 +44,13 @@ def _of_a_simulation(view: View) -> tuple[list[str], str]:
     return paragraphs, f"Press → to watch {view.run.label} play."
 
 
-def _of_an_experiment() -> tuple[list[str], str]:
+def _of_an_experiment(view: View) -> tuple[list[str], str]:
     paragraphs = [
         "Each arm is one thing that you can try, and its features are its settings.",
         "A batch is many trials that are planned together. Run them in random order, and record their outcomes.",
         "Later batches spend their trials on the arms that may still be best.",
     ]
-    return paragraphs, "Press s for a run sheet, and enter to record a batch."
+    return paragraphs, "Press s for a run sheet, and enter to record a batch." if view.has_letter_keys else ""
 
 
 def _with_terms_marked(words: str, colour: str) -> Text:

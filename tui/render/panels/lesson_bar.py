@@ -81,7 +81,7 @@ def _joined(blocks: list[list[Text]], spaced: bool) -> list[Text]:
 
 def _blocks(view: LessonView, page: LessonPage, width: int) -> list[list[Text]]:
     palette, spell = view.look.palette, view.look.spell
-    blocks = [wrapped(Text(_score_in_words(view.score), f"bold {palette.holds}"), width)] if view.score else []
+    blocks = [wrapped(Text(score_in_words(view.score), f"bold {palette.holds}"), width)] if view.score else []
     if page.heading:
         blocks.append(wrapped(Text(spell(page.heading), f"bold {palette.accent}"), width))
     blocks += [_paragraph(paragraph, view.look, width) for paragraph in page.paragraphs]
@@ -91,7 +91,7 @@ def _blocks(view: LessonView, page: LessonPage, width: int) -> list[list[Text]]:
         after = (
             _choices(question, view.look, width)
             if view.guess is None
-            else _reply(question, view.guess, view.look, width)
+            else wrapped(reply_to(question, view.guess, view.look), width)
         )
         blocks.append(asked + after)
     return blocks
@@ -116,7 +116,7 @@ def _choices(question: Question, look: Look, width: int) -> list[Text]:
     return [together] if together.cell_len <= width else [line for choice in choices for line in wrapped(choice, width)]
 
 
-def _reply(question: Question, guess: int, look: Look, width: int) -> list[Text]:
+def reply_to(question: Question, guess: int, look: Look) -> Text:
     palette, spell = look.palette, look.spell
     answer = spell(question.answer).rstrip(".")
     if guess == question.right:
@@ -128,10 +128,10 @@ def _reply(question: Question, guess: int, look: Look, width: int) -> list[Text]
         text = Text.assemble(
             ("✗ ", f"bold {palette.fails}"), reply, (f"The answer: {answer}.", f"bold {palette.fails}")
         )
-    return wrapped(text, width)
+    return text
 
 
-def _score_in_words(score: Score) -> str:
+def score_in_words(score: Score) -> str:
     if not score.guessed:
         return "That is the end of this lesson."
     skipped = score.questions - score.guessed

@@ -50,7 +50,8 @@ def draw(view: View, width: int, height: int) -> list[Text]:
     palette, now, horizon = view.look.palette, view.frame.t, view.run.horizon
     own = curve_of(view.past)
     if own is None or not view.show_truth:
-        why = "which is hidden. Press t to reveal it." if own else "which nobody knows here."
+        hint = " Press t to reveal it." if view.has_letter_keys else ""
+        why = f"which is hidden.{hint}" if own else "which nobody knows here."
         return paragraph(view.look.spell(f"Regret needs the true θ, {why}"), width, palette.muted)
     reach = max(min(round_above(1.05 * now), horizon) if now else horizon, 2)
     time = Axis(1, max(reach, 10), log=True) if view.log_time else Axis(0, reach)
