@@ -147,6 +147,17 @@ def new(**options: Any) -> int:
     return _run("new", options)
 
 
+@cli.command()
+@click.argument("scenario", required=False)
+@click.option("--lesson", metavar="NAME", help="A lesson: a name, a number or a .toml file.")
+@click.option("--course", is_flag=True, help="All the bundled lessons.")
+@click.option("-o", "--output", "file", required=True, metavar="FILE.html", help="The file to write.")
+@run_options
+def export(**options: Any) -> int:
+    """Write a run, a lesson or the course as one web page."""
+    return _run("export", options)
+
+
 @cli.group(invoke_without_command=True)
 @click.pass_context
 def experiment(context: click.Context) -> None:

@@ -1,0 +1,1 @@
+"""The browser: `export/` writes a page that stands alone, and `serve/` gives the live app to visitors."""
