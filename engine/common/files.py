@@ -7,16 +7,24 @@ from collections.abc import Generator, Iterable
 from pathlib import Path
 from typing import IO, Any
 
+from . import confinement
 from .errors import BanditscopeError, shown
 from .limits import TOML_BYTES, Limit
 
-BUNDLED = Path(__file__).parents[2] / "scenarios"
+BUNDLED = confinement.PACKAGE / "scenarios"
 TOML_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252")
+
+
+def users_path(name: str | os.PathLike[str], folder: Path = Path()) -> Path:
+    """A path as it was typed, or as a file in `folder` names it."""
+    return confinement.checked(folder / os.path.expanduser(name))  # noqa: TID251
 
 
 @contextlib.contextmanager
 def about_file(path: Path | str) -> Generator[None]:
     """Put the file's name before any message from inside."""
+    if confinement.RULES and isinstance(path, Path):
+        path = path.name  # a stranger need not learn the host's folders
     try:
         yield
     except BanditscopeError as error:
@@ -31,7 +39,7 @@ def read_bytes(path: Path, limit: Limit) -> bytes:
     with about_file(path):
         if "\0" in str(path):
             raise BanditscopeError("No such file or directory.")
-        limit.check(path.stat().st_size)
+        limit.check(confinement.checked(path).stat().st_size)
         with path.open("rb") as file:
             data = file.read(limit.most + 1)  # a pipe or a device reports no size
         limit.check(len(data))

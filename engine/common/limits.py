@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from .confinement import RULES
 from .errors import BanditscopeError
 
 
@@ -10,28 +11,30 @@ class Limit(NamedTuple):
 
     what: str
     most: int
+    served: int | None = None  # for a server's visitors, if that is less
 
     def check(self, amount: int | float, where: str = "") -> None:
-        if amount > self.most:
+        most, place = (self.served, " on this server") if RULES and self.served else (self.most, "")
+        if amount > most:
             size = f"{amount:,}" if amount < 1e30 else "far more"
             raise BanditscopeError(
-                f"{where}{': ' if where else ''}The limit on {self.what} is {self.most:,}; this is {size}."
+                f"{where}{': ' if where else ''}The limit on {self.what}{place} is {most:,}; this is {size}."
             )
 
 
-ARMS = Limit("arms", 20_000)
-FEATURES = Limit("features", 200)
-ENTRIES = Limit("arms × features", 2_000_000)
+ARMS = Limit("arms", 20_000, served=1_000)
+FEATURES = Limit("features", 200, served=50)
+ENTRIES = Limit("arms × features", 2_000_000, served=10_000)
 HORIZON = Limit("the horizon", 10**15)
-ROUNDS = Limit("the horizon where cost follows rounds", 10**8)
-CONTEXT_ROUNDS = Limit("the horizon with changing contexts", 10**7)
-LISTED_ROUNDS = Limit("the horizon where a batch is drawn round by round", 10**7)
-PAIRED_ARMS = Limit("arms where every pair is weighed", 2_000)
-SHORT_PHASES = Limit("the horizon where phases can stay a few rounds long", 10**6)
+ROUNDS = Limit("the horizon where cost follows rounds", 10**8, served=10**6)
+CONTEXT_ROUNDS = Limit("the horizon with changing contexts", 10**7, served=10**5)
+LISTED_ROUNDS = Limit("the horizon where a batch is drawn round by round", 10**7, served=10**6)
+PAIRED_ARMS = Limit("arms where every pair is weighed", 2_000, served=400)
+SHORT_PHASES = Limit("the horizon where phases can stay a few rounds long", 10**6, served=10**5)
 IDLE_STEPS = Limit("steps in a row without a pull", 10_000)
 EMPTY_PULLS = Limit("batches in a row that pull nothing", 10_000)
 SEED = Limit("the seed", 10**18)
-ALGORITHMS = Limit("algorithms in one list", 30)
+ALGORITHMS = Limit("algorithms in one list", 30, served=9)
 RUNS = Limit("runs", 100_000)
 GRADED_RUNS = Limit("runs in an assignment", 10_000)
 GRADED_CONTEXTS = Limit("rounds × arms × features in an assignment with changing contexts", 5_000_000)

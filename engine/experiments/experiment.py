@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from ..common import limits
 from ..common.csv_text import as_csv
 from ..common.errors import BanditscopeError, shown
-from ..common.files import about_file, write_whole
+from ..common.files import about_file, users_path, write_whole
 from ..common.formatting import counted, listed, printable
 from ..common.schema import build, whole_number
 from ..inputs.scenario import EXPERIMENT_KIND
@@ -37,7 +37,7 @@ class Experiment:
     """Opens the file of an experiment. `Experiment.new` makes one. `report` says what the last change read and did."""
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
-        self.path = _path(path)
+        self.path = users_path(path)
         self.report = ""
 
     def __repr__(self) -> str:
@@ -116,7 +116,7 @@ class Experiment:
 
     def write_run_sheet(self, path: str | os.PathLike[str]) -> None:
         """An existing file is refused, since it may be a sheet that is half filled in."""
-        target, rows = _path(path), self.run_sheet()
+        target, rows = users_path(path), self.run_sheet()
         with about_file(target):
             if target.suffix.lower() != ".csv":
                 raise BanditscopeError(
@@ -186,17 +186,13 @@ class Experiment:
         return status_of(after)
 
 
-def _path(path: str | os.PathLike[str]) -> Path:
-    return Path(os.path.expanduser(path))
-
-
 def _check_that_it_is_new(path: Path) -> None:
     if path.exists():
         raise BanditscopeError("It exists already, and is left as it is. Choose another name.")
 
 
 def _source(table: Any) -> Any:
-    return _path(table) if isinstance(table, str | os.PathLike) else table
+    return users_path(table) if isinstance(table, str | os.PathLike) else table
 
 
 def _about(source: Any) -> contextlib.AbstractContextManager[None]:

@@ -11,7 +11,7 @@ from typing import Any
 
 from ..common import limits
 from ..common.errors import BanditscopeError
-from ..common.files import TOML_ENCODINGS, read_text
+from ..common.files import TOML_ENCODINGS, read_text, users_path
 from ..common.schema import build
 from .spreadsheet.layout import read_layout
 from .spreadsheet.numbers import is_number
@@ -57,7 +57,7 @@ def _table(fields: Mapping[str, Any]) -> Table:
 def _encoding(fields: Mapping[str, Any], folder: Path) -> str:
     """Format 1 knew few, so the headers and names that a file quotes are spelt in one of those."""
     try:
-        return read_text(folder / fields["arms"], limits.CSV_BYTES, among=TOML_ENCODINGS)[1]
+        return read_text(users_path(fields["arms"], folder), limits.CSV_BYTES, among=TOML_ENCODINGS)[1]
     except BanditscopeError:
         return ""
 

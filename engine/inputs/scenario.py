@@ -1,6 +1,5 @@
 """A scenario: an instance, a horizon, a seed and some algorithms, checked and frozen."""
 
-import os
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -11,7 +10,7 @@ from typing import Any
 
 from ..common import limits
 from ..common.errors import BanditscopeError, shown, unknown
-from ..common.files import BUNDLED, about_file, read_bundled, read_toml, toml_text
+from ..common.files import BUNDLED, about_file, read_bundled, read_toml, toml_text, users_path
 from ..common.formatting import number, printable
 from ..common.schema import Count, build, whole_number
 from ..problem.instance import Instance
@@ -87,8 +86,8 @@ class Scenario:
         files = [Path(choice.name) for choice in self.algorithms if choice.is_file]
         files += [helper for file in files for helper in file.parent.glob("*.py")]
         if isinstance(self.fields.get("arms"), str):
-            files.append(self.folder / self.fields["arms"])
-        return [*files, Path(os.path.expanduser(self.origin))]
+            files.append(users_path(self.fields["arms"], self.folder))
+        return [*files, users_path(self.origin)]
 
     @cached_property
     def labels(self) -> tuple[str, ...]:
@@ -196,7 +195,7 @@ def bundled_names() -> list[str]:
 def load_scenario(origin: str | Path, fields: Mapping[str, Any] | None = None) -> Scenario:
     """A bundled name, a .toml file or a table of arms. `fields` are laid over its instance before that is built."""
     origin = str(origin)
-    path = Path(os.path.expanduser(origin))
+    path = users_path(origin) if Path(origin).suffix and origin not in bundled_names() else Path(origin)
     if origin in bundled_names():
         document, path = read_bundled(origin), BUNDLED / f"{origin}.toml"
     elif path.suffix.lower() == ".toml":
@@ -218,8 +217,10 @@ def load_scenario(origin: str | Path, fields: Mapping[str, Any] | None = None) -
 
 def is_experiment(origin: str) -> bool:
     """Without parsing the file, which takes seconds if it is large."""
-    path = Path(os.path.expanduser(origin))
-    if path.suffix.lower() != ".toml" or not path.is_file() or path.stat().st_size > limits.EXPERIMENT_BYTES.most:
+    if not origin.lower().endswith(".toml"):
+        return False
+    path = users_path(origin)
+    if not path.is_file() or path.stat().st_size > limits.EXPERIMENT_BYTES.most:
         return False
     text = toml_text(path, limits.EXPERIMENT_BYTES)
     return bool(re.search(rf"""^[ \t]*kind *= *["']{EXPERIMENT_KIND}["']""", text, re.MULTILINE))

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from ..common.errors import BanditscopeError
-from ..common.files import about_file
+from ..common.files import about_file, users_path
 from ..common.formatting import counted, listed, number
 from ..common.schema import parameter
 from ..optimize.conditioning import span_basis
@@ -26,8 +26,9 @@ class Table(FixedKind, TableOptions):
     noise: float | None = parameter(None, "The standard deviation of a reward.")  # pyright: ignore[reportIncompatibleVariableOverride]
 
     def make(self, folder: Path) -> Made:
-        with about_file(folder / self.arms):
-            table = read_table(folder / self.arms, self)
+        path = users_path(self.arms, folder)
+        with about_file(path):
+            table = read_table(path, self)
             width = len(table.feature_names)
             if not width:
                 raise BanditscopeError("It has names, but no column to use as a feature. Is `delimiter` needed?")

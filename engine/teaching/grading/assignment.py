@@ -1,9 +1,7 @@
 """The assignment file: a task, a family of instances, and checks against figures or built-in rivals."""
 
-import os
 import re
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
@@ -12,7 +10,7 @@ from msgspec import Meta
 from ...common import limits
 from ...common.arrays import Floats
 from ...common.errors import BanditscopeError, shown, unknown
-from ...common.files import BUNDLED, about_file, read_bundled, read_bundled_top, read_toml
+from ...common.files import BUNDLED, about_file, read_bundled, read_bundled_top, read_toml, users_path
 from ...common.formatting import printable
 from ...common.schema import Count, build
 from ...inputs.algorithm_choice import Choice
@@ -111,7 +109,7 @@ def load_assignment(name: str) -> Assignment:
     """By its bundled name, or from a .toml file."""
     if name not in assignment_names() and not name.lower().endswith(".toml"):
         raise unknown("assignment", name, assignment_names())
-    path = Path(os.path.expanduser(name))
+    path = users_path(name)
     document = read_bundled(f"assignments/{name}") if name in assignment_names() else read_toml(path)
     with about_file(name):
         file = build(_File, check_format(document, ASSIGNMENT_FORMAT), "key")

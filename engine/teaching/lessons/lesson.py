@@ -1,6 +1,5 @@
 """The lesson file: a title and steps, each with a place in a run and something to say."""
 
-import os
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -8,7 +7,7 @@ from typing import Any, Literal, NamedTuple, get_args
 
 from ...common import limits
 from ...common.errors import BanditscopeError, unknown
-from ...common.files import BUNDLED, about_file, read_bundled, read_bundled_top, read_toml
+from ...common.files import BUNDLED, about_file, read_bundled, read_bundled_top, read_toml, users_path
 from ...common.formatting import counted, printable
 from ...common.schema import Count, build
 from ...inputs.algorithm_choice import Choice
@@ -120,7 +119,7 @@ def load_lesson(name: str) -> Lesson:
     name = {str(place): known for place, known in enumerate(bundled, start=1)}.get(name, name)
     if name not in bundled and not name.lower().endswith(".toml"):
         raise unknown("lesson", name, bundled)
-    path = Path(os.path.expanduser(name))
+    path = Path(name) if name in bundled else users_path(name)
     document = read_bundled(bundled[name]) if name in bundled else read_toml(path)
     with about_file(name):
         file = build(_File, up_to_date(document), "key")

@@ -1,6 +1,5 @@
 """Asks where to save the scenario, and again before it replaces a file."""
 
-import os
 from collections.abc import Callable
 from itertools import count
 from pathlib import Path
@@ -9,7 +8,7 @@ from textual.app import ComposeResult
 from textual.widgets import Input
 
 from ....engine.common.errors import BanditscopeError
-from ....engine.common.files import about_file
+from ....engine.common.files import about_file, users_path
 from ....engine.inputs.saving import save_scenario
 from ..state.session import ScenarioView
 from .dialog import Dialog
@@ -37,8 +36,8 @@ class Save(Dialog):
             self.action_leave()
 
     def _save(self, name: str) -> None:
+        path = users_path(name)
         with about_file(name):
-            path = Path(os.path.expanduser(name))
             if path.exists() and self._warned_about != name:
                 self._warned_about = name
                 raise BanditscopeError(f"{name} exists. Press enter again to replace it, or type another name.")
