@@ -14,6 +14,8 @@ from ..inputs.scenario import Scenario
 from ..problem.ledger import Ledger, sample_times
 from ..runs.play import Simulation
 
+# On Windows, CPU time goes in ticks of 16 ms, which is longer than many runs.
+_clock = time.perf_counter if sys.platform == "win32" else time.process_time
 _compiled: set[tuple[str, bool]] = set()
 
 
@@ -57,13 +59,13 @@ def _play(
 ) -> tuple[Any, ...]:
     """One row of `Outcomes`."""
     instance = scenario.made.source.at(seed)
-    started = time.process_time()
+    started = _clock()
     play = Simulation(algorithm, about, instance, scenario.horizon, seed)
     ledger = play.finish()
     wrong_arm, wrong_choice = mistakes_of(ledger, play.final_choice)
     curve = ledger.curve.sampled(times)
     curves = curve.regret.astype(np.float32), curve.batches.astype(np.float32)
-    seconds = time.process_time() - started
+    seconds = _clock() - started
     c_star = instance.c_star if with_c_star and scenario.made.is_redrawn else None
     own = list(play.phases.values()), list(play.happened.values())
     return (

@@ -2,8 +2,10 @@
 
 import atexit
 import contextlib
+import ctypes
 import os
 import signal
+import sys
 import threading
 import time
 import warnings
@@ -74,10 +76,18 @@ def _ctrl_c_ignored() -> Generator[None]:
         yield
         return
     usual = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    _tell_windows(ignores_ctrl_c=True)
     try:
         yield
     finally:
+        _tell_windows(ignores_ctrl_c=False)
         signal.signal(signal.SIGINT, usual)
+
+
+def _tell_windows(ignores_ctrl_c: bool) -> None:
+    """There, a new process inherits this switch of the console, and not the signal's handler."""
+    if sys.platform == "win32":
+        ctypes.windll.kernel32.SetConsoleCtrlHandler(None, ignores_ctrl_c)
 
 
 def _prepare_worker(parent: int, folder: str) -> None:

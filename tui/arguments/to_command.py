@@ -1,8 +1,8 @@
 """The command that opens a scenario as it now stands."""
 
 import os
+import re
 import shlex
-import subprocess
 
 from ...engine.common.value_syntax import value_text
 from ...engine.inputs.algorithm_choice import Choice
@@ -10,7 +10,16 @@ from ...engine.inputs.scenario import UNSET, Scenario
 
 
 def quoted(word: str) -> str:
-    return subprocess.list2cmdline([word]) if os.name == "nt" else shlex.quote(word)
+    return quoted_for_powershell(word) if os.name == "nt" else shlex.quote(word)
+
+
+def quoted_for_powershell(word: str) -> str:
+    """Double quotes serve cmd.exe too, but PowerShell would act on some characters inside them."""
+    if re.fullmatch(r"[\w./\\:=+-]+", word):
+        return word
+    if re.search('[$`"“”„]', word):
+        return "'" + re.sub("(['‘’‚‛])", r"\1\1", word) + "'"
+    return f'"{word}"'
 
 
 def scenario_words(scenario: Scenario) -> list[str]:

@@ -49,12 +49,19 @@ def _typed(text: str, known: Decorator) -> tuple[str, dict[str, Any]]:
     name, *rest = re.split(r"\s+(?=--?[a-z])", text.strip(), maxsplit=1)
     parser = click.command()(known(lambda: None))
     try:
-        options = parser.make_context("", shlex.split("".join(rest)), help_option_names=[]).params
+        options = parser.make_context("", _words("".join(rest)), help_option_names=[]).params
     except click.ClickException as error:
         raise BanditscopeError(error.format_message()) from None
     except ValueError as error:
         raise BanditscopeError(str(error)) from None
     return name.strip("\"'"), options
+
+
+def _words(text: str) -> list[str]:
+    """Quotes group words, as in a shell. A backslash is part of a Windows path, and escapes nothing."""
+    reader = shlex.shlex(text, posix=True)
+    reader.whitespace_split, reader.escape, reader.commenters = True, "", ""
+    return list(reader)
 
 
 def scenario_typed(text: str) -> Scenario:

@@ -2,6 +2,7 @@
 
 import atexit
 import contextlib
+import errno
 import gc
 import io
 import os
@@ -44,11 +45,10 @@ def run_as_program(command: Callable[[], int]) -> int:
         return EXIT_TERMINATED
     except KeyboardInterrupt:
         return EXIT_INTERRUPTED
-    except BrokenPipeError:  # the reader has all that it wants
-        _drop_output()
-        return 0
     except OSError as error:
         _drop_output()
+        if _is_a_closed_pipe(error):  # the reader has all that it wants
+            return 0
         return _refuse(f"{error.filename or 'The output could not be written'}: {error.strerror or error}.")
     except MemoryError:
         return _refuse("There is not enough memory for this. Try fewer arms, features or workers.")
@@ -62,6 +62,12 @@ def run_as_program(command: Callable[[], int]) -> int:
         signal.signal(signal.SIGTERM, usual)
 
 
+def _is_a_closed_pipe(error: OSError) -> bool:
+    return isinstance(error, BrokenPipeError) or (
+        os.name == "nt" and error.errno == errno.EINVAL and not error.filename
+    )
+
+
 def _prepare() -> None:
     # These matrices are small, and BLAS threads only slow them down.
     for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"):
@@ -70,7 +76,9 @@ def _prepare() -> None:
         sys.stderr = open(os.devnull, "w", encoding="utf-8")  # noqa: SIM115 - for as long as the program runs
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors=SPELL_ERRORS)
+            # Windows would write to a file or a pipe in an old code page, which has no θ.
+            is_left_to_windows = os.name == "nt" and "PYTHONIOENCODING" not in os.environ
+            stream.reconfigure(encoding="utf-8" if is_left_to_windows else None, errors=SPELL_ERRORS)
     atexit.register(gc.freeze)  # or the last collection, over all that numba made, delays the prompt
     sys.unraisablehook = _repeat_a_swallowed_signal
 

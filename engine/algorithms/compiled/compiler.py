@@ -9,6 +9,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
+from ...common.errors import BanditscopeError
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Kernels allocate nothing, and counting references to their arrays would cost more than their arithmetic.
@@ -36,7 +38,7 @@ def compiled(function: Function) -> Function:
 @cache
 def _compiled(function: Callable[..., Any]) -> Callable[..., Any]:
     """Machine code comes from a cache on disk where that works. No fault of the cache is a fault of the run."""
-    folder = _cache_folder()
+    folder = cache_folder()
     machine_code = _jit(function, folder)
 
     def call(*arguments: Any) -> Any:
@@ -57,7 +59,11 @@ def _compiled(function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def _jit(function: Callable[..., Any], folder: Path | None) -> Callable[..., Any]:
-    import numba
+    try:
+        import numba
+    except (ImportError, OSError) as error:
+        cure = "Install Microsoft's Visual C++ Redistributable" if os.name == "nt" else "Install numba again"
+        raise BanditscopeError(f"This run needs numba, which could not be loaded ({error}). {cure}.") from None
     from numba.core import config
     from numba.extending import register_jitable
 
@@ -73,7 +79,7 @@ def _jit(function: Callable[..., Any], folder: Path | None) -> Callable[..., Any
 
 
 @cache
-def _cache_folder() -> Path | None:
+def cache_folder() -> Path | None:
     """None if it cannot be written. numba would then turn to a folder of its own, where stale code could lie."""
     from platformdirs import user_cache_path
 
