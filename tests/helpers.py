@@ -16,7 +16,7 @@ from banditscope.engine.runs.play import Simulation
 
 OPTIMISM = [f"optimism-d{d}-eps{eps}" for d in (2, 3, 5) for eps in (0.01, 0.2)]
 CASES = Path(__file__).parent / "cases"
-COMMAND = [sys.executable, "-m", "banditscope.tui"]
+COMMAND = [sys.executable, "-m", "banditscope"]
 DEMO = "optimism-d2-eps0.2"
 ARMS = np.array([[1, 0], [0, 1], [0.8, 0.4]])
 

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from .arguments.options import (
+    Decorator,
     figure_option,
     format_option,
     instance_options,
@@ -156,6 +157,28 @@ def new(**options: Any) -> int:
 def export(**options: Any) -> int:
     """Write a run, a lesson or the course as one web page."""
     return _run("export", options)
+
+
+def _cap(name: str, default: int, meaning: str) -> Decorator:
+    kind = click.FloatRange(0, min_open=True)
+    return click.option(name, type=kind, default=default, metavar="N", help=f"{meaning} Default: {default}.")
+
+
+@cli.command()
+@click.argument("scenarios", metavar="[SCENARIO]...", nargs=-1)
+@click.option("--lesson", "lessons", multiple=True, metavar="FILE", help="A lesson to offer; repeat it for more.")
+@click.option("--host", default="127.0.0.1", help="Where to listen. Default: this machine only.")
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, metavar="N", help="Default: 8000. 0 picks one.")
+@click.option("--visitors", type=click.IntRange(1), default=50, metavar="N", help="The most at once. Default: 50.")
+@_cap("--idle-minutes", 30, "A visit ends after so long without a key.")
+@_cap("--megabytes", 800, "The memory for each visitor.")
+@_cap("--cpu-seconds", 600, "The computing for each visit.")
+def serve(**options: Any) -> int:
+    """Give the app to a classroom, through their browsers.
+
+    Visitors can open the bundled scenarios and lessons, and those named here. They start on the first of those.
+    """
+    return _run("serve", options)
 
 
 @cli.group(invoke_without_command=True)

@@ -20,6 +20,7 @@ from ..render.ascii import shape
 from ..render.look import DARK, LIGHT, Look, Palette
 from .screens.stepper import Opening, Stepper
 from .screens.viewer import Viewer
+from .shelf import Shelf
 
 
 class AsciiFilter(LineFilter):
@@ -44,6 +45,7 @@ class BanditscopeApp(App[None]):
         look: Look | None = None,
         lesson: Opening = None,
         page: int = 0,
+        shelf: Shelf | None = None,
     ) -> None:
         super().__init__()
         look = look or Look()
@@ -56,7 +58,7 @@ class BanditscopeApp(App[None]):
 
             self.first: Viewer = ExperimentScreen(str(scenario), look, at)
         else:
-            self.first = Stepper(scenario, look, at, lesson, page)
+            self.first = Stepper(scenario, look, at, lesson, page, shelf)
 
     def get_default_screen(self) -> Viewer:
         return self.first

@@ -3,12 +3,14 @@
 import os
 import pickle
 import queue
+import sys
 import threading
 import time
 from itertools import groupby
 from typing import IO
 
 from ...engine.common.arrays import pickled
+from ...engine.common.confinement import RULES
 from ...engine.common.errors import BanditscopeError
 from ...engine.common.files import private_pipes
 from .messages import Failed, Job, Progress, Reply, Request
@@ -65,7 +67,19 @@ class Child:
             time.sleep(SECONDS_BETWEEN_MESSAGES)
 
 
+def _give_way() -> None:
+    """On a server, one visitor's long study must not hold up the others' keys."""
+    if sys.platform == "win32":
+        import psutil
+
+        psutil.Process().nice(psutil.IDLE_PRIORITY_CLASS)
+    else:
+        os.nice(19)
+
+
 if __name__ == "__main__":
+    if RULES:
+        _give_way()
     try:
         Child().serve(*private_pipes())
     finally:

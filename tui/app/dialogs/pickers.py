@@ -12,6 +12,7 @@ from ....engine.common.files import read_bundled
 from ....engine.common.formatting import listed, printable
 from ....engine.inputs.scenario import Scenario, bundled_names
 from ....engine.teaching.lessons.lesson import course
+from ..shelf import Shelf
 from ..state.session import ScenarioView
 from .picker import Entry, Picker
 
@@ -46,25 +47,36 @@ def _entry_of(about: About, group: str, scenario: Scenario) -> Entry:
     return Entry(about.name, f"{mark:<13}{caption}", f"{about.idea} {about.unconfirmed}".strip(), group)
 
 
-def scenario_picker(view: ScenarioView, open_by_name: Callable[[str], None], what_if: Scenario | None) -> Picker:
-    files = sorted(
-        path.name
-        for pattern in ("*.toml", "*.csv", "*.xlsx", "*.ods")
-        for path in islice(Path().glob(pattern), MOST_FILES)
-    )
-    entries = [*_bundled_entries(), *(Entry(name, "in this folder") for name in files if name != "pyproject.toml")]
+def scenario_picker(
+    view: ScenarioView, open_by_name: Callable[[str], None], what_if: Scenario | None, shelf: Shelf | None
+) -> Picker:
+    if shelf:
+        entries = [*(Entry(name, "from your teacher") for name in shelf.scenarios), *_bundled_entries()]
+        prompt = "Type to narrow the list"
+    else:
+        entries = [*_bundled_entries(), *(Entry(name, "in this folder") for name in _files_here())]
+        prompt = "Type to narrow the list, or type a path: arms.csv --theta 1,0"
     if what_if:
         entries.insert(0, Entry(LAST_WHAT_IF, printable("  ".join([what_if.title, *what_if.facts]))))
-    prompt = "Type to narrow the list, or type a path: arms.csv --theta 1,0"
     return Picker(view.look, "Open a scenario", entries, prompt, open_by_name, view.scenario.origin)
 
 
-def lesson_picker(view: ScenarioView, begin: Callable[[str], None]) -> Picker:
-    entries = [
+def _files_here() -> list[str]:
+    paths = (
+        path for pattern in ("*.toml", "*.csv", "*.xlsx", "*.ods") for path in islice(Path().glob(pattern), MOST_FILES)
+    )
+    return sorted(path.name for path in paths if path.name != "pyproject.toml")
+
+
+def lesson_picker(view: ScenarioView, begin: Callable[[str], None], shelf: Shelf | None) -> Picker:
+    own = shelf.own_lessons if shelf else {}
+    entries = [Entry(name, title, group="From your teacher") for name, title in own.items()]
+    entries += [
         Entry(name, f"{place}. {lesson.title}", group=lesson.lecture)
         for place, (name, lesson) in enumerate(course().items(), start=1)
     ]
-    return Picker(view.look, "Lessons", entries, "Choose one, or type the path of a lesson file", begin)
+    prompt = "Choose one" if shelf else "Choose one, or type the path of a lesson file"
+    return Picker(view.look, "Lessons", entries, prompt, begin)
 
 
 @cache

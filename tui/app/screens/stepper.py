@@ -1,10 +1,11 @@
 """The main screen: a cursor over one simulated run, with the ways to other runs and to lessons."""
 
-from typing import ClassVar, Literal
+from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
+from ....engine.inputs.saving import scenario_text
 from ....engine.inputs.scenario import AP_UCB_DEMO, E4_DEMO, Scenario, is_experiment
 from ....engine.teaching.lessons.lesson import Lesson, load_lesson
 from ...arguments.to_command import command_for, quoted
@@ -17,6 +18,7 @@ from ..dialogs.pickers import LAST_WHAT_IF, algorithm_picker, lesson_picker, sce
 from ..dialogs.save import Save
 from ..dialogs.what_if import WhatIf
 from ..keys import KEYS
+from ..shelf import Shelf
 from ..state import moves
 from ..state.session import ScenarioView, Session
 from ..widgets.tutor import Tutor
@@ -27,7 +29,7 @@ from .viewer import Viewer
 
 ROWS_FOR_LESSON_AND_SENTENCE = 30
 
-Opening = Lesson | Literal["choose"] | None
+Opening = Lesson | str | None  # a lesson, its name, or "choose"
 
 
 class Stepper(Viewer[Session]):
@@ -39,9 +41,12 @@ class Stepper(Viewer[Session]):
         *(Binding(str(slot + 1), f"focus_slot({slot})") for slot in range(9)),
     ]
 
-    def __init__(self, scenario: Scenario, look: Look, at: str | None, lesson: Opening, page: int) -> None:
+    def __init__(
+        self, scenario: Scenario, look: Look, at: str | None, lesson: Opening, page: int, shelf: Shelf | None
+    ) -> None:
         super().__init__(Session(self, scenario, look, self._show, self.report))
         self.tutor = Tutor(look)
+        self._shelf = shelf  # only on a server
         self._at, self._lesson, self._page = at, lesson, page
         self._what_if: Scenario | None = None  # the last that was made, which `o` offers again
         self._parked: dict[bool, tuple[Scenario, int, moves.Move]] = {}  # where p left each kind of instance
@@ -59,8 +64,10 @@ class Stepper(Viewer[Session]):
         self.tell(with_flags(self.view.scenario.made.report))
         if isinstance(self._lesson, Lesson):
             self.tutor.begin(self._lesson, self._page)
-        elif self._lesson:
+        elif self._lesson == "choose":
             self.call_later(self.action_pick_lesson)
+        elif self._lesson:
+            self._begin(self._lesson)
 
     def on_unmount(self) -> None:
         self.session.close()
@@ -141,7 +148,7 @@ class Stepper(Viewer[Session]):
         )
 
     async def action_open_scenario(self) -> None:
-        await self.ask(scenario_picker(self.view, self._open_by_name, self._what_if))
+        await self.ask(scenario_picker(self.view, self._open_by_name, self._what_if, self._shelf))
 
     async def action_pick_algorithm(self) -> None:
         await self.ask(algorithm_picker(self.view, self._carry_on))
@@ -183,18 +190,22 @@ class Stepper(Viewer[Session]):
         elif self.tutor.paused:
             self.tutor.resume()
         elif scenario.origin in (E4_DEMO, AP_UCB_DEMO) and not scenario.is_changed:
-            self.tutor.begin(load_lesson("1"))
+            self._begin("1")
         else:
             await self.action_pick_lesson()
 
     async def action_pick_lesson(self) -> None:
-        await self.ask(lesson_picker(self.view, self._open_lesson))
+        await self.ask(lesson_picker(self.view, self._open_lesson, self._shelf))
 
     def _open_lesson(self, name: str) -> None:
         if self.tutor.paused and self.tutor.paused.name == name:
             self.tutor.resume()
         else:
-            self.tutor.begin(load_lesson(name))
+            self._begin(name)
+
+    def _begin(self, name: str) -> None:
+        lesson, prepared = self._shelf.lesson(name) if self._shelf else (load_lesson(name), [])
+        self.tutor.begin(lesson, prepared=prepared)
 
     def on_tutor_turned(self) -> None:
         lesson, step, page = self.tutor.lesson, self.tutor.step, self.tutor.page
@@ -219,7 +230,7 @@ class Stepper(Viewer[Session]):
 
     def on_tutor_finished(self, message: Tutor.Finished) -> None:
         if message.next_lesson:
-            self.tutor.begin(load_lesson(message.next_lesson))
+            self._begin(message.next_lesson)
         else:
             self.tutor.action_leave(finished=True)
             self.attempt(lambda: self._open_by_name(E4_DEMO))
@@ -245,7 +256,10 @@ class Stepper(Viewer[Session]):
     # Taking it away
 
     async def action_save(self) -> None:
-        await self.ask(Save(self.view, self.tell))
+        if self.app.is_web:
+            self.download("what-if.toml", scenario_text(self.view.scenario, None, self.view.slot))
+        else:
+            await self.ask(Save(self.view, self.tell))
 
     def action_copy_command(self) -> None:
         if lesson := self.tutor.lesson:

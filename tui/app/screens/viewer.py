@@ -1,5 +1,6 @@
 """What a simulation's screen and a real experiment's share: the panels, the cursor's keys, and dialogs."""
 
+import io
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import ClassVar, Generic, TypeVar
@@ -152,7 +153,15 @@ class Viewer(Page, Generic[Source]):
                 path.write_text(self.app.export_screenshot(simplify=True), encoding="utf-8")
             self.tell(f"Saved the screen as {path}.")
 
-        self.attempt(save)
+        if self.app.is_web:
+            self.download("banditscope.svg", self.app.export_screenshot(simplify=True))
+        else:
+            self.attempt(save)
+
+    def download(self, name: str, text: str) -> None:
+        data = io.BytesIO(text.encode())
+        self.app.deliver_binary(data, save_directory=".", save_filename=name, mime_type="application/octet-stream")
+        self.tell(f"Your browser downloads {name}. If it does not, allow this page's pop-ups.")
 
     def action_quit(self) -> None:
         self.app.exit()

@@ -2,6 +2,7 @@
 
 import sys
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
@@ -92,12 +93,14 @@ class Tutor(Lines[LessonView], can_focus=True):
     def _question(self) -> Question | None:
         return self.page and self.page.question
 
-    def begin(self, lesson: Lesson, place: int = 0) -> None:
-        """All its pages are worked out in the background, while the first are being read."""
-        self.pages = {}
+    def begin(self, lesson: Lesson, place: int = 0, prepared: Sequence[LessonPage] = ()) -> None:
+        """Unless they are `prepared`, its pages are worked out in the background, while the first are being read."""
+        self.pages = {page.place: page for page in prepared}
         self._first_guesses = {}
         self._problem = ""
-        self._feed.start(partial(pages, lesson, place))
+        self._feed.stop()
+        if not prepared:
+            self._feed.start(partial(pages, lesson, place))
         self.paused, self.place = lesson, place
         self.resume()
 
