@@ -7,6 +7,7 @@ import sys
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 import app_times
+import classroom_times
 import command_times
 import python_times
 from report import print_section
@@ -24,6 +25,7 @@ def main(chosen: list[str]) -> None:
         "start": ("Starting the app", app_times.starts),
         "keys": ("Key to paint, 95th percentile", app_times.keys),
         "lessons": ("Lessons", app_times.lessons),
+        "classroom": ("A served classroom", classroom_times.classroom),
     }
     rows = [row for name in chosen or sections for row in print_section(sections[name][0], sections[name][1]())]
     targets = [row for row in rows if row.target is not None]
