@@ -75,6 +75,7 @@ def pages() -> dict[Path, str]:
         "app.md": key_table(KEYS),
         "experiments.md": key_table([key for key in EXPERIMENT_KEYS if key not in KEYS]),
         "scenarios.md": table(["on", "limit"], [[limit.what, f"{limit.most:,}"] for limit in stated]),
+        "browser.md": table(["on", "limit"], [[limit.what, f"{limit.served:,}"] for limit in stated if limit.served]),
     }
     for name, text in tables.items():
         before, _, after = re.split(

@@ -42,11 +42,11 @@ def prepared(
     scratch.mkdir()
     rules = Rules(
         offered=sorted(set(map(os.path.abspath, files))),
-        readable=[str(folder)],
+        readable=[str(folder), f"/proc/{os.getpid()}/stat"],  # which says whether the server is still there
         writable=[os.path.abspath(path) for path in (scratch, cache_folder()) if path],
     )
     # -P: a random.py in the teacher's folder must not shadow the standard library.
-    command = [sys.executable, "-P", "-m", f"{__package__}.visitor", str(folder / "shelf")]
+    command = [sys.executable, "-P", "-m", f"{__package__}.visitor", str(folder / "shelf"), str(os.getpid())]
     launch = Launch(command, rules.as_environment() | {"TMPDIR": str(scratch), "ESCDELAY": "15", "PYTHONUTF8": "1"})
     tried = subprocess.run([*command, "try"], env=os.environ | launch.environment, capture_output=True)
     if tried.returncode:

@@ -25,5 +25,17 @@ window.WebSocket = class extends WebSocket {
   }
 };
 
+// Many fonts set the hat of θ̂ beside its letter. The terminal paints on a canvas, so the hat is drawn there by hand.
+const fillText = CanvasRenderingContext2D.prototype.fillText;
+CanvasRenderingContext2D.prototype.fillText = function (text, x, y) {
+  const letter = text.replace("\u0302", "");
+  fillText.call(this, letter, x, y);
+  if (letter === text) return;
+  const { width, actualBoundingBoxAscent } = this.measureText(letter);
+  const middle = x + width / 2, foot = y - actualBoundingBoxAscent - 0.08 * width, size = 0.28 * width;
+  Object.assign(this, { strokeStyle: this.fillStyle, lineWidth: width / 8 });
+  this.stroke(new Path2D(`M${middle - size} ${foot}l${size} ${-0.8 * size}l${size} ${0.8 * size}`));
+};
+
 addEventListener("click", takeKeys);
 document.querySelector("button").addEventListener("click", () => location.reload());

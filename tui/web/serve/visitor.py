@@ -1,16 +1,19 @@
 """One visitor's process. It is confined from its first import on: see `confinement.py`.
 
-Its argument is the file that holds the shelf. With a second one it only tries to open all that is offered.
+Its arguments are the file that holds the shelf, and the server's process number. With a third it only tries to open
+all that is offered.
 """
 
 import pickle
 import sys
+import threading
 from pathlib import Path
 
 from ....engine.common.confinement import RULES
 from ....engine.common.errors import BanditscopeError
 from ....engine.common.files import about_file
 from ....engine.inputs.scenario import E4_DEMO, load_scenario
+from ....engine.studies.workers import end_with
 from ....engine.teaching.lessons.lesson import load_lesson
 from ...app.shelf import Shelf
 
@@ -38,4 +41,5 @@ def try_out(shelf: Shelf) -> None:
 if __name__ == "__main__":
     if RULES is None:
         sys.exit("Only `banditscope serve` starts this.")
-    (try_out if sys.argv[2:] else visit)(pickle.loads(Path(sys.argv[1]).read_bytes()))
+    threading.Thread(target=end_with, args=(int(sys.argv[2]),), daemon=True).start()
+    (try_out if sys.argv[3:] else visit)(pickle.loads(Path(sys.argv[1]).read_bytes()))
