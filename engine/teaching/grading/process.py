@@ -16,6 +16,7 @@ import psutil
 from ...common.arrays import pickled
 from ...common.errors import BanditscopeError
 from ...common.formatting import number
+from ...common.processes import GONE, family_of, kill_all
 from .assignment import Allowance
 from .messages import Fault, FromStudent
 
@@ -46,6 +47,7 @@ class StudentProcess:
             start_new_session=True,  # so that whatever it starts can be ended with it
         )
         self._process = psutil.Process(self._child.pid)
+        self._family = [self._process]  # as it was last seen
         self._why_ended = ""
         self._runs = 0
         self._used_at_first_run = self._used_before_this_run = 0.0
@@ -66,8 +68,8 @@ class StudentProcess:
 
     def start_the_clock(self) -> None:
         """For the next run."""
-        with contextlib.suppress(psutil.Error):
-            self._used_before_this_run = self._seconds_used([self._process])
+        with contextlib.suppress(*GONE):
+            self._used_before_this_run = self._seconds_used(self._family)
         if not self._runs:
             self._used_at_first_run = self._used_before_this_run
         self._deadline = time.monotonic() + WAITING_FACTOR * self._allowance.seconds_a_run
@@ -94,7 +96,7 @@ class StudentProcess:
 
     def _watch(self) -> None:
         while not self._is_over.wait(SECONDS_BETWEEN_LOOKS):
-            with contextlib.suppress(psutil.Error):
+            with contextlib.suppress(*GONE):
                 self._why_ended = self._limit_passed()
             if self._why_ended:
                 self._kill()
@@ -106,7 +108,7 @@ class StudentProcess:
             return "Grading was stopped."
         if time.monotonic() > self._deadline:
             return f"Run {self._runs} kept the grader waiting. Does it sleep, or wait for input?"
-        family = [self._process, *self._process.children(recursive=True)]
+        self._family = family = family_of(self._process)
         if sum(member.memory_info().rss for member in family) > 1e6 * allowance.megabytes:
             return f"It used more than {allowance.megabytes:,} MB of memory."
         used = self._seconds_used(family)
@@ -121,10 +123,7 @@ class StudentProcess:
         return sum(times.user + times.system for times in (member.cpu_times() for member in family))
 
     def _kill(self) -> None:
-        with contextlib.suppress(psutil.Error):
-            for member in self._process.children(recursive=True):
-                with contextlib.suppress(psutil.Error):
-                    member.kill()
+        kill_all(family_of(self._process))
         if hasattr(os, "killpg"):  # also those whose own parent has ended
             with contextlib.suppress(OSError):
                 os.killpg(self._child.pid, signal.SIGKILL)

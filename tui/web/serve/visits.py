@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import time
-from collections import defaultdict
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -13,6 +12,7 @@ from textual_serve.app_service import AppService
 from textual_serve.download_manager import DownloadManager
 
 from ....engine.common.formatting import counted
+from ....engine.common.processes import GONE, Children, all_children, family_of, kill_all
 from .offer import Launch
 
 MOST_COLUMNS, MOST_ROWS = 300, 100
@@ -79,9 +79,7 @@ class Visit(AppService):
 
     async def stop(self) -> None:
         """It is not asked to quit, since it may be too busy to listen."""
-        for member in reversed(self._family(_children_by_parent())):
-            with contextlib.suppress(psutil.Error):
-                member.kill()
+        kill_all(self._family())
         await self._download_manager.cancel_app_downloads(self.app_service_id)
         if self._task:
             self._task.cancel()
@@ -89,19 +87,16 @@ class Visit(AppService):
         if self._process:
             await self._process.communicate()
 
-    def _family(self, children: dict[int, list[psutil.Process]]) -> list[psutil.Process]:
-        family = []
+    def _family(self, children: Children | None = None) -> list[psutil.Process]:
         if self._process and self._process.returncode is None:
-            with contextlib.suppress(psutil.Error):
-                family.append(psutil.Process(self._process.pid))
-        for member in family:  # which grows meanwhile
-            family += children.pop(member.pid, [])
-        return family
+            with contextlib.suppress(*GONE):
+                return family_of(psutil.Process(self._process.pid), children)
+        return []
 
-    def check(self, caps: Caps, children: dict[int, list[psutil.Process]]) -> None:
+    def check(self, caps: Caps, children: Children) -> None:
         self.memory = 0
         for member in self._family(children):
-            with contextlib.suppress(psutil.Error):
+            with contextlib.suppress(*GONE):
                 times = member.cpu_times()
                 self._seconds[member] = times.user + times.system
                 self.memory += member.memory_info().rss
@@ -116,19 +111,11 @@ class Visit(AppService):
 def check_all(visits: Collection[Visit], caps: Caps) -> None:
     if not visits:
         return
-    children = _children_by_parent()
+    children = all_children()
     for visit in visits:
         visit.check(caps, children)
     if psutil.virtual_memory().available < SPARE_BYTES:
         max(visits, key=lambda visit: visit.memory).end("The server ran short of memory, and this visit used the most.")
-
-
-def _children_by_parent() -> dict[int, list[psutil.Process]]:
-    """psutil would go through all the machine's processes anew for each visitor."""
-    children = defaultdict(list)
-    for process in psutil.process_iter(["ppid"]):
-        children[process.info["ppid"]].append(process)
-    return children
 
 
 def _screen(width: int, height: int) -> tuple[int, int]:

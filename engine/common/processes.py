@@ -1,0 +1,35 @@
+"""A process together with those that it has started. On Windows, even Python in a virtual environment is two."""
+
+import contextlib
+from collections import defaultdict
+from collections.abc import Iterable
+
+import psutil
+
+Children = dict[int, list[psutil.Process]]  # by their parent
+GONE = (psutil.Error, OSError)  # any process may end while it is being looked at
+
+
+def all_children() -> Children:
+    """One look at the machine, which can serve many families."""
+    children = defaultdict(list)
+    for process in psutil.process_iter(["ppid"]):
+        children[process.info["ppid"]].append(process)
+    return children
+
+
+def family_of(process: psutil.Process, children: Children | None = None) -> list[psutil.Process]:
+    children = all_children() if children is None else children
+    family = [process]
+    for member in family:  # which grows meanwhile
+        for child in children.pop(member.pid, []):
+            with contextlib.suppress(*GONE):
+                if child.create_time() >= member.create_time():  # or its parent only had the same number
+                    family.append(child)
+    return family
+
+
+def kill_all(family: Iterable[psutil.Process]) -> None:
+    for member in family:
+        with contextlib.suppress(*GONE):
+            member.kill()
