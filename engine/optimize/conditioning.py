@@ -11,6 +11,7 @@ from ..common.errors import BanditscopeError
 ROUNDING = 1e-14
 RANK_THRESHOLD = 1e-11
 MOST_DISTORTION = 1e-2
+MANY_ROWS, MILD_CONDITION = 2000, 1e4
 
 
 def true_gaps(arms: Floats, theta: Floats) -> Floats:
@@ -47,6 +48,10 @@ def whitener(rows: Floats, weights: Floats | None = None) -> Floats:
     if not rows.shape[1]:
         return np.empty((0, 0))
     scaled = rows if weights is None else np.sqrt(weights)[:, None] * rows
+    if len(rows) >= MANY_ROWS:  # then the matrix itself is ten times quicker, and will do if it is well conditioned
+        sizes, directions = np.linalg.eigh(scaled.T @ scaled)
+        if sizes[0] > sizes[-1] / MILD_CONDITION:
+            return directions / np.sqrt(sizes)
     return np.linalg.inv(triangle_of(scaled))
 
 

@@ -15,6 +15,7 @@ Solver = Literal["fast", "cvxpy"]
 TOLERANCE = 1e-3
 STEPS_BETWEEN_REFRESHES = 500
 MOST_REFRESHES = 200
+LARGE = 3e7  # arms × rank². From here on, single steps take longer than SciPy takes to load.
 
 
 @dataclass(frozen=True)
@@ -65,8 +66,7 @@ def wolfe_atwood(arms: Floats) -> Floats | None:
     count, rank = arms.shape
     if not rank:
         return np.eye(1, count)[0]
-    weights = np.zeros(count)
-    weights[spanning_rows(arms)] = 1 / rank
+    weights = _start(arms)
     # Equal variances go to the earlier arm, whichever way rounding falls.
     preference = 1e-9 * np.arange(count) / count
     good_enough = rank * (1 + 0.999 * TOLERANCE)
@@ -97,3 +97,33 @@ def wolfe_atwood(arms: Floats) -> Floats | None:
             variances -= gain * arms.dot(direction) ** 2
             variances /= 1 - step
     return None
+
+
+def _start(arms: Floats) -> Floats:
+    """Equal weights on a spanning set. In a large problem, all weights are then moved at once for a while."""
+    count, rank = arms.shape
+    weights = np.zeros(count)
+    weights[spanning_rows(arms)] = 1 / rank
+    if count * rank**2 < LARGE:
+        return weights
+    nearly_optimal = _quasi_newton(arms)
+    # Some optimal design needs only half as many arms as this (Carathéodory). Past it, single steps find a leaner one.
+    return nearly_optimal if rank <= np.count_nonzero(nearly_optimal) <= rank * (rank + 1) else weights
+
+
+def _quasi_newton(arms: Floats) -> Floats:
+    """Minimise Σ w − log det H(w) over w ≥ 0. Its gradient is 1 − each arm's variance, and its minimum is rank·π."""
+    from scipy.optimize import Bounds, minimize
+
+    count, rank = arms.shape
+
+    def cost_and_gradient(weights: Floats) -> tuple[float, Floats]:
+        rows = np.sqrt(weights[weights > 0, None]) * arms[weights > 0]
+        sizes, directions = np.linalg.eigh(rows.T @ rows)
+        sizes = np.maximum(sizes, 1e-12)  # a trial step may leave a direction unmeasured
+        return weights.sum() - np.log(sizes).sum(), 1 - squared_norms(arms @ (directions / np.sqrt(sizes)))
+
+    options = {"gtol": TOLERANCE / 4, "ftol": 0, "maxfun": 300}
+    even = np.full(count, rank / count)
+    weights = minimize(cost_and_gradient, even, jac=True, method="L-BFGS-B", bounds=Bounds(0), options=options).x
+    return weights / weights.sum()

@@ -33,7 +33,7 @@ class LineUp(NamedTuple):
         for place in np.flatnonzero(self.like_the_next & (np.abs(np.diff(weights)) > ALIKE)):
             pair = self.whitened[place : place + 2]
             # Among thousands of arms, two have the same leverage by chance. Twins also agree in Σ ⟨x, y⟩⁴.
-            first, second = ((pair @ self.whitened.T) ** 4).sum(axis=1)
+            first, second = squared_norms((pair @ self.whitened.T) ** 2)
             if math.isclose(first, second, rel_tol=ALIKE) and not np.array_equal(*pair):
                 return True
         return False
