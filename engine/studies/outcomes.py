@@ -16,7 +16,7 @@ from ..runs.play import Simulation
 
 # On Windows, CPU time goes in ticks of 16 ms, which is longer than many runs.
 _clock = time.perf_counter if sys.platform == "win32" else time.process_time
-_compiled: set[tuple[str, bool]] = set()
+_compiled: set[tuple[str, bool, str]] = set()
 
 
 class Outcomes(NamedTuple):
@@ -39,9 +39,10 @@ def play_seeds(scenario: Scenario, slot: int, seeds: range, with_c_star: bool = 
     with contextlib.redirect_stdout(sys.stderr) if scenario.algorithms[slot].is_file else contextlib.nullcontext():
         algorithm, about = scenario.algorithms[slot].build()
         changing = scenario.instance.changing
-        if about.compiles_on(changing) and (about.name, changing) not in _compiled:
+        loop = about.name, changing, scenario.instance.reward_kind
+        if about.compiles_on(changing) and loop not in _compiled:
             Simulation(algorithm, about, scenario.instance, min(scenario.horizon, 3), 0).finish()  # not to be timed
-            _compiled.add((about.name, changing))
+            _compiled.add(loop)
         times = np.array(sample_times(scenario.horizon), float)
         rows = [_play(algorithm, about, scenario, seed, times, with_c_star and slot == 0) for seed in seeds]
     return Outcomes(*map(np.array, zip(*rows, strict=True)))

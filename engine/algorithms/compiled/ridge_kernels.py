@@ -8,7 +8,7 @@ from ...common.arrays import Floats, squared_norms
 from ...estimation.ridge import Ridge
 from ...optimize.rank_one import shrinkage
 from .compiler import kernel
-from .vectors import add_to, dot
+from .vectors import add_to, combine_rows, dot
 
 kernel(shrinkage)
 
@@ -74,9 +74,7 @@ def solve(fit: RunningFit, x: Floats) -> float:
     """Leave V⁻¹x in `direction`, and return x'V⁻¹x."""
     for i in range(len(x)):
         fit.whitened[i] = dot(fit.factor[i], x)
-        fit.direction[i] = 0.0
-    for i in range(len(x)):
-        add_to(fit.direction, fit.whitened[i], fit.factor[i])
+    combine_rows(fit.direction, fit.whitened, fit.factor)
     return dot(fit.whitened, fit.whitened)
 
 

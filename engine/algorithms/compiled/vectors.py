@@ -22,6 +22,19 @@ def add_to(target: Floats, amount: float, vector: Floats) -> None:
 
 
 @kernel
+def combine_rows(target: Floats, amounts: Floats, rows: Floats) -> None:
+    """target = Σ amount·row. Four rows at a time, so that the target is read and written less often."""
+    fill(target, 0.0)
+    for first in range(0, len(rows) - 3, 4):
+        a, b, c, e = rows[first], rows[first + 1], rows[first + 2], rows[first + 3]
+        of_a, of_b, of_c, of_e = amounts[first], amounts[first + 1], amounts[first + 2], amounts[first + 3]
+        for i in range(len(target)):
+            target[i] += of_a * a[i] + of_b * b[i] + of_c * c[i] + of_e * e[i]
+    for row in range(len(rows) - len(rows) % 4, len(rows)):  # the rows left over
+        add_to(target, amounts[row], rows[row])
+
+
+@kernel
 def fill(target: Floats, value: float) -> None:
     for i in range(len(target)):
         target[i] = value

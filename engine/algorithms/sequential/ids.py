@@ -34,7 +34,7 @@ from ..about import About
 from ..compiled.compiler import kernel
 from ..compiled.loop import Round, another_draw, fresh_fit, play_rounds
 from ..compiled.ridge_kernels import RunningFit, absorb_fixed, lift_means, solve
-from ..compiled.vectors import add_to, best_of, fill
+from ..compiled.vectors import best_of, combine_rows, fill
 from ..shared.radii import oful_radius, radius_inputs
 
 
@@ -146,9 +146,7 @@ def measure_information(state: State) -> None:
         q = math.exp(-eta * (state.terms[z] - state.evidence[0]))
         total += q
         if q > 1e-17:  # the closest rival has q = 1, so less than this is lost in rounding
-            fill(overlaps, 0.0)
-            for i in range(len(state.features)):
-                add_to(overlaps, state.shifts[z, i], state.features[i])
+            combine_rows(overlaps, state.shifts[z], state.features)
             for x in range(count):
                 state.information[x] += q * (abs(overlaps[x]) + state.widths[x]) ** 2
     for x in range(count):

@@ -34,12 +34,13 @@ from ...steps.step import Step
 from ..about import About
 from ..compiled.compiler import kernel
 from ..compiled.loop import Round, another_draw, play_rounds
-from ..compiled.ridge_kernels import RunningFit, absorb, absorb_fixed, lift_means, solve
+from ..compiled.ridge_kernels import RunningFit, absorb, absorb_fixed, lift_means, rate_arms, solve
 from ..compiled.vectors import add_to, best_of, dot, fill, largest
 from ..shared import elimination
 from ..shared.played_rounds import rows_of_last_set
 
 MOST_MULTIPLIER = 100.0
+NO_CHANCE = 1e-41  # beside the least ridge, an arm with less is lost in rounding
 MIXTURE_RIDGE = 1e-6  # times λ: W must stay invertible when p gives up on a direction
 
 
@@ -56,6 +57,7 @@ class State(NamedTuple):
     empty_mixture: Floats  # its factor before any arm is added
     sets_seen: Floats
     leaders: Ints  # each set's, as a row of `arms`
+    last_closest: Ints  # the rival that R last found
     difference: Floats  # room for x̂ − x
     log_chances: Floats  # log p
     chances: Floats  # p
@@ -109,12 +111,21 @@ def phase_length(phase: int) -> float:
 
 @kernel
 def closest_rival(state: State, matrix: RunningFit, count: int) -> tuple[float, int]:
-    """R(A), and the row that attains it, or -1 if there is no rival."""
-    least, closest = math.inf, -1
-    for row in range(len(state.arms)):
-        gap, variance = compare_with_leader(state, matrix, row, count)
-        if variance > 0 and gap**2 / variance < least:
-            least, closest = gap**2 / variance, row
+    """R(A), and the row that attains it, or -1 if there is no rival. `matrix` must have rated the arms."""
+    # ‖x̂ − x‖² ≤ 2·(‖x̂‖² + ‖x‖²), so most rivals are plainly further than the one that was closest last time.
+    gap, variance = compare_with_leader(state, matrix, state.last_closest[0], count)
+    beaten = (1 + 1e-6) * gap**2 / variance if variance > 0 else math.inf
+    least, closest, means = math.inf, -1, state.fit.means
+    for m in range(len(state.leaders)):
+        leader = state.leaders[m]
+        for row in range(m * count, (m + 1) * count):
+            most_variance = 2 * (matrix.variances[leader] + matrix.variances[row])
+            if (means[leader] - means[row]) ** 2 > min(least, beaten) * most_variance * state.noise**2:
+                continue
+            gap, variance = compare_with_leader(state, matrix, row, count)
+            if variance > 0 and gap**2 / variance < least:
+                least, closest = gap**2 / variance, row
+    state.last_closest[0] = max(closest, 0)
     return least, closest
 
 
@@ -134,7 +145,9 @@ def measure_information(state: State, count: int, t: int) -> None:
         fill(mixture.factor[i], 0.0)
         add_to(mixture.factor[i], 1.0, state.empty_mixture[i])
     for row in range(len(state.arms)):
-        absorb(mixture, state.arms[row], 0.0, state.sets_seen[row // count] / t * state.chances[row])
+        if state.chances[row] > NO_CHANCE:
+            absorb(mixture, state.arms[row], 0.0, state.sets_seen[row // count] / t * state.chances[row])
+    rate_arms(mixture, state.arms)
 
     _, closest = closest_rival(state, mixture, count)
     if closest < 0:
@@ -217,7 +230,9 @@ class Solid:
     def play(self, bandit: Bandit) -> Iterator[Step]:
         arms, prior = bandit.problem.stacked_sets.features, prior_for(bandit, self.lambda_)
         rows, restarts = len(arms), self.preset == "listing"
-        mixture = RunningFit.of(replace(prior, penalty=max(prior.penalty * MIXTURE_RIDGE, LEAST_NOISE**2)).no_data, 0)
+        mixture = RunningFit.of(
+            replace(prior, penalty=max(prior.penalty * MIXTURE_RIDGE, LEAST_NOISE**2)).no_data, rows
+        )
         state = State(
             fit=RunningFit.rating(prior.no_data, arms),
             arms=arms,
@@ -229,6 +244,7 @@ class Solid:
             empty_mixture=mixture.factor.copy(),
             sets_seen=np.zeros(rows // bandit.n_arms),
             leaders=np.zeros(rows // bandit.n_arms, np.int64),
+            last_closest=np.array([0]),
             difference=np.zeros(bandit.dimension),
             log_chances=np.zeros(rows),
             chances=np.full(rows, 1 / bandit.n_arms),

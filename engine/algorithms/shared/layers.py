@@ -75,11 +75,14 @@ def sift(state: Any, now: Round, rate_layer: Callable[[Any, Round, int], Running
     """This round's arm. `rate_layer` fills in the sieve's widths for one layer, and returns that layer's fit."""
     sieve = state.sieve
     candidates, widths = sieve.candidates, sieve.widths
-    for arm in range(len(candidates)):
-        candidates[arm] = True
-    accepted = sieve.bound / (1 << sieve.first_layer)
+    # A layer that passes a round on learns nothing. So with fixed arms it would pass on the same candidates for ever.
+    start = 0 if now.changing else sieve.decided_in[0]
+    if start == 0:
+        for arm in range(len(candidates)):
+            candidates[arm] = True
+    accepted = sieve.bound / (1 << (sieve.first_layer + start))
 
-    for s in range(sieve.depth):
+    for s in range(start, sieve.depth):
         fit = rate_layer(state, now, s)
         widest = 0.0
         for arm in range(len(candidates)):
