@@ -41,23 +41,28 @@ Loop = Callable[[Any, Block, int, int], int]
 
 
 class RoundFeed:
-    """Plays single rounds on a simulated bandit. Each round counts as a batch."""
+    """Plays single rounds on a simulated bandit. Each is a batch, unless the loop counts `batches_begun` itself."""
 
-    def __init__(self, bandit: Bandit, normals: int) -> None:
+    def __init__(self, bandit: Bandit, normals: int, batches_begun: Ints | None = None) -> None:
         if not isinstance(bandit._source, Simulator):
             raise BanditscopeError("An algorithm that works round by round needs simulated rewards.")
         self._bandit = bandit
         self._simulator = bandit._source
         self._luck = bandit._stream(Purpose.LUCK_OF_A_ROUND)
         self._normals = normals
+        self._batches_begun = batches_begun
         self.model = self._simulator.model
         self._block = self._next_block()
+
+    @staticmethod
+    def suits(bandit: Bandit) -> bool:
+        return isinstance(bandit._source, Simulator)
 
     def advance(self, loop: Loop, state: Any, stop: int) -> int | None:
         """Run the loop up to round `stop`. Returns the last arm pulled, or None if the loop paused before."""
         arm = None
         while (t := self._bandit.t) < stop:
-            if t == self._block.start + len(self._block.draws):
+            if t >= self._block.start + len(self._block.draws):
                 self._block = self._next_block()
             block = self._block
             first, last = t - block.start, min(stop - block.start, len(block.draws))
@@ -70,9 +75,11 @@ class RoundFeed:
         return arm
 
     def _record(self, block: Block, played: slice) -> None:
-        rounds = played.stop - played.start
-        self._simulator.ledger.record_rounds(block.pulls, block.running_regret[played], batches=rounds)
-        self._bandit._count(block.pulls, block.sums, rounds, batches=rounds)
+        rounds = batches = played.stop - played.start
+        if self._batches_begun is not None:
+            batches, self._batches_begun[0] = self._batches_begun.item(), 0
+        self._simulator.ledger.record_rounds(block.pulls, block.running_regret[played], batches)
+        self._bandit._count(block.pulls, block.sums, rounds, batches)
         block.pulls[:] = 0
         block.sums[:] = 0.0
 

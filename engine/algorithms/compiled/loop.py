@@ -38,7 +38,7 @@ class Round(NamedTuple):
 
 
 @cache
-def _loop(
+def loop_of(
     choose: Callable[[Any, Round], int],
     learn: Callable[[Any, Round, int, float], None],
     pay: Callable[[float, float], float],
@@ -86,7 +86,7 @@ def play_rounds(
 ) -> Iterator[Step]:
     """`describe` gets the state as it was before a round, with that round's arms and choice."""
     feed = RoundFeed(bandit, normals)
-    loop = _loop(choose, learn, feed.model.pay)
+    loop = loop_of(choose, learn, feed.model.pay)
     for stop in _checkpoints(bandit):
         while bandit.t < stop:
             last_round = bandit.t == stop - 1

@@ -15,12 +15,17 @@ from ...common import limits
 from ...common.schema import Factor, NonNegative, Penalty, parameter
 from ...estimation.prior import PENALTY_MEANING, prior_for
 from ...problem.bandit import Bandit
+from ...problem.round_feed import RoundFeed
 from ...steps import quantities
 from ...steps.readings import Gauge, Phase
 from ...steps.step import Step
 from ..about import About
 from ..shared import phase_steps
 from ..shared.phase_quantities import TRACE
+from .short_phases import ShortPhases
+
+PHASES_PLAYED_SINGLY = 200  # a run keeps the frames of fewer
+FEW_ROUNDS = 10_000  # on fixed arms, these are played before the compiler would have loaded
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,7 @@ class PhaseWiseUcb:
         prior = prior_for(bandit, self.lambda_)
         radius = phase_steps.tight_radius(bandit, prior, self.alpha)
         last_phase = no_data = prior.no_data
+        unseen = None
         while bandit.remaining:
             plan = yield from phase_steps.plan_by_trace(
                 bandit, last_phase, radius, prior, self.A, bandit.remaining, Phase("independent")
@@ -45,6 +51,15 @@ class PhaseWiseUcb:
             last_phase = plan.added_to(no_data)
             say = "Batch {batch} plays {rounds:round}. The next plan will use these rewards and forget the rest."
             yield Step("pull", say, batch=bandit.batches, rounds=plan.length)
+
+            if bandit.batches == PHASES_PLAYED_SINGLY and _is_worth_compiling(bandit):
+                unseen = ShortPhases(bandit, prior, radius.value, self.A)
+            if unseen and bandit.remaining:
+                last_phase = unseen.after(last_phase)
+
+
+def _is_worth_compiling(bandit: Bandit) -> bool:
+    return bandit.remaining > (0 if bandit.changing else FEW_ROUNDS) and RoundFeed.suits(bandit)
 
 
 # What the screen and the manual say about it.

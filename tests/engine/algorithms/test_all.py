@@ -9,7 +9,7 @@ from banditscope.engine.algorithms import ALGORITHMS
 from banditscope.engine.inputs.scenario import bundled_names
 
 EACH = pytest.mark.parametrize("algorithm", ALGORITHMS)
-SLOW = {"phase-wise-ucb": 3000, "oam": 40, "solid": 1000}  # the horizons that keep them quick
+SLOW = {"oam": 40, "solid": 1000}  # the horizons that keep them quick
 
 
 @EACH
@@ -34,7 +34,7 @@ def test_runs_to_exactly_t_on_every_bundled_scenario_that_suits(algorithm):
 
 @EACH
 def test_stepping_in_pieces_gives_the_same_run_as_one_bulk_call(algorithm):
-    horizon = 3000 if algorithm == "phase-wise-ucb" else 40_000
+    horizon = 40_000
     bundled = (load_scenario(name).instance for name in (DEMO, "chu", "random-contexts", "solid-toy"))
     for instance in (random_instance(1), *(one for one in bundled if suits(algorithm, one))):
         stepped, bulk = (
