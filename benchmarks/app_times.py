@@ -94,7 +94,7 @@ def opened(arguments: str = "", **environment: str) -> Generator[Terminal]:
 
 def first_frame(arguments: str = "", **environment: str) -> float:
     with opened(arguments, **environment) as terminal:
-        return terminal.read_until("true gap", "Regret", "Geometry") - terminal.started
+        return terminal.read_until("true gap", "The game", "Geometry") - terminal.started
 
 
 def starts() -> Iterator[Row]:
@@ -105,13 +105,15 @@ def starts() -> Iterator[Row]:
         shutil.rmtree(cache)
     with tempfile.TemporaryDirectory() as empty:
         yield Row("first frame with none of our caches", first_frame(NUMBA_CACHE_DIR=empty), "s", 1)
-        for when in ("compiling", "cached"):
+        for when, pause in (("at once, the first time ever", 0), ("after 3 s", 3)):
             with opened(NUMBA_CACHE_DIR=empty) as terminal:
-                terminal.read_until("Regret")
-                terminal.press("p", "Chu")
-                yield Row(f"`p`, then AP-UCB's first phase ({when})", terminal.press("→", "independent") / 1e3, "s")
+                terminal.read_until("The game")
+                time.sleep(pause)
+                waited = terminal.press("p", "Chu") + terminal.press("→", "independent")
+                yield Row(f"`p`, then AP-UCB's first phase, {when}", waited / 1e3, "s", 0.2 if pause else None)
+                time.sleep(8)  # so that the cache is filled
     with opened() as terminal:
-        terminal.read_until("Regret")
+        terminal.read_until("The game")
         for key in "→→→e⎋w↑⎋g2⇲":
             terminal.press(key)
         yield Row("memory after a tour of E⁴", terminal.megabytes, "MB", 200)
@@ -126,9 +128,9 @@ def _percentile(work: str, times: list[float], target: float = 50) -> Row:
 def keys() -> Iterator[Row]:
     thousand = f"random-k9-d5 --set K=1000 --set d=20 --set draw={secrets.randbelow(10**6)}"
     for work, arguments, before, presses, target in (
-        ("stepping E⁴", "", "", "→→→←←←↓↓↓↓↓↓↓↓↑↑⇲⇱" * 3, 50),
-        ("stepping AP-UCB", "chu", "", ("→" * 12 + "↓↓↑←⇲⇱") * 3, 50),
-        ("stepping and scrolling 1,000 arms", thousand, "", "→→jjk→←↓↓↑⇲⇱" * 4, 50),
+        ("stepping E⁴", "", "", "→→→←←←↓↓↓↓↓↓↓↓↑↑⇲⇱" * 3, 30),
+        ("stepping AP-UCB", "chu", "", ("→" * 12 + "↓↓↑←⇲⇱") * 3, 30),
+        ("stepping and scrolling 1,000 arms", thousand, "", "→→jjk→←↓↓↑⇲⇱" * 4, 30),
         ("log time, truth, geometry, zoom, ASCII", "", "→→", "llttggzzzzzzAA" * 3, 50),
         ("dark and light", "", "→→", "d" * 20, 50),
         ("a new seed", "", "⇲", "n" * 30, 50),
@@ -138,7 +140,7 @@ def keys() -> Iterator[Row]:
         ("opening and closing compare and play it yourself", "", "", "c⎋m⎋" * 5, 50),
         ("within explain", "", "→→e", "↓↓↓↓↑↑↑↑" * 4, 50),
         ("within a picker", "", "a", "↓↓↓↓↑↑↑↑" * 4, 50),
-        ("what-if on E⁴ at d = 5", "optimism-d5-eps0.2", "⇲w", "↓↓↓↑↑↑" * 5, 100),
+        ("what-if on E⁴ at d = 5", "optimism-d5-eps0.2", "⇲w", "↓↓↓↑↑↑" * 5, 50),
         ("stepping side by side", "", "v3", ("→" * 12 + "←↓↑⇲⇱") * 3, 50),
         ("stepping side by side on `chu`", "chu", "v", ("→" * 12 + "←↓↑⇲⇱") * 3, 50),
         ("a lesson", "lesson design", "", ("→" * 9 + "←" * 6) * 3, 50),

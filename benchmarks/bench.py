@@ -21,6 +21,7 @@ def main(chosen: list[str]) -> None:
         "peers": ("LinUCB on an array of contexts", python_times.linucb_and_peers),
         "solvers": ("The solvers, on fresh unit vectors", python_times.solvers),
         "fresh": ("One run on a fresh instance, K = 9, d = 5, T = 20,000", python_times.fresh_instances),
+        "pairs": ("One run of each algorithm on its dearest bundled scenario", python_times.every_pair),
         "commands": ("Commands", command_times.commands),
         "start": ("Starting the app", app_times.starts),
         "keys": ("Key to paint, 95th percentile", app_times.keys),

@@ -1,5 +1,6 @@
 """The engine through Python: runs, solvers, and LinUCB against its peers."""
 
+import contextlib
 import statistics
 from collections.abc import Iterator
 from typing import Any
@@ -8,8 +9,9 @@ import numpy as np
 import peers
 from report import Row, cpu_seconds
 
-from banditscope.engine import Instance, Scenario, load_scenario, run, solve_allocation, solve_design
+from banditscope.engine import BanditscopeError, Instance, Scenario, load_scenario, run, solve_allocation, solve_design
 from banditscope.engine.algorithms import ALGORITHMS
+from banditscope.engine.inputs.scenario import bundled_names
 from banditscope.engine.optimize.conditioning import beyond_best, whitener
 from banditscope.engine.studies.outcomes import play_seeds
 
@@ -124,3 +126,23 @@ def fresh_instances() -> Iterator[Row]:
         )
         note = f"with frames {watched * 1e3:,.0f} ms; K = 90: {times[1]:,.0f} ms; and d = 50: {times[2]:,.0f} ms"
         yield Row(f"`{name}`", times[0], "ms", note=note)
+
+
+def every_pair() -> Iterator[Row]:
+    """For each algorithm its dearest bundled scenario, as a multiple of a million rounds of `linucb`."""
+    unit = statistics.median(
+        a_run(load_scenario("optimism-d5-eps0.01").changed(horizon=1e6), "linucb", 1) for _ in range(7)
+    )
+    yield Row("1e6 rounds of `linucb` at d = 5", unit, "s")
+    for name in ALGORITHMS:
+        seconds = {}
+        for origin in bundled_names():
+            with contextlib.suppress(BanditscopeError):  # it does not suit
+                a_run(load_scenario(origin), name, 1)  # whatever must be compiled is so now
+                seconds[origin] = a_run(load_scenario(origin), name, 2)
+        worst, *others = sorted(seconds, key=seconds.get, reverse=True)
+        over = [f"`{origin}` {seconds[origin] / unit:.1f}" for origin in others if seconds[origin] > 3 * unit]
+        note = f"{seconds[worst] * 1e3:,.0f} ms; the worst of {len(seconds)}" + (
+            f"; also {', '.join(over)}" if over else ""
+        )
+        yield Row(f"`{name}` on `{worst}`", seconds[worst] / unit, "x", 3, note=note)

@@ -46,6 +46,7 @@ class BanditscopeApp(App[None]):
         lesson: Opening = None,
         page: int = 0,
         shelf: Shelf | None = None,
+        warms_up: bool = False,
     ) -> None:
         super().__init__()
         look = look or Look()
@@ -58,7 +59,7 @@ class BanditscopeApp(App[None]):
 
             self.first: Viewer = ExperimentScreen(str(scenario), look, at)
         else:
-            self.first = Stepper(scenario, look, at, lesson, page, shelf)
+            self.first = Stepper(scenario, look, at, lesson, page, shelf, warms_up)
 
     def get_default_screen(self) -> Viewer:
         return self.first

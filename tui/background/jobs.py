@@ -6,8 +6,9 @@ Each yields the updates of `messages.py`.
 import time
 from collections.abc import Iterator, Sequence
 
+from ...engine.algorithms.compiled.compiler import warming_up
 from ...engine.common.errors import BanditscopeError
-from ...engine.inputs.scenario import Scenario
+from ...engine.inputs.scenario import AP_UCB_DEMO, Scenario, load_scenario
 from ...engine.teaching.reasons import why_c_star
 from .messages import Failed, LowerBoundSolved, Progress, RunFinished, RunRecorded, RunStarted, StudySoFar, Update
 
@@ -29,6 +30,14 @@ def record(scenario: Scenario, slots: Sequence[int], watched: int) -> Iterator[U
             yield RunFinished(slot, play.ledger.curve)
         except BanditscopeError as error:
             yield Failed(slot, str(error))
+
+
+def warm_up() -> Iterator[Update]:
+    """Load what the other paper's demo needs, or compile it, before anyone asks for it."""
+    demo = load_scenario(AP_UCB_DEMO).changed(horizon=100)
+    with warming_up():
+        demo.play(0).finish()
+    yield from ()
 
 
 def record_whole(scenario: Scenario, slots: Sequence[int]) -> Iterator[Update]:
@@ -64,6 +73,7 @@ def is_light(scenario: Scenario, slot: int) -> bool:
         return slot == LOWER_BOUND and not (instance.has_known_sets and instance.stacked_sets.features.size > 1500)
     if instance.n_arms > 100 or instance.n_arms * instance.dimension > 1500:
         return False
-    return slot == LOWER_BOUND or not (
-        scenario.algorithms[slot].is_file or scenario.algorithms[slot].build()[1].compiled
-    )
+    if slot == LOWER_BOUND or scenario.algorithms[slot].is_file:
+        return slot == LOWER_BOUND
+    about = scenario.algorithms[slot].build()[1]
+    return not (about.compiled or about.cost_follows_rounds)

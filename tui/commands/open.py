@@ -103,7 +103,7 @@ def start_app(theme: str, ascii_only: bool, **opening: Any) -> None:
     from ..app.app import BanditscopeApp
 
     plain = ascii_only or printed_look().ascii
-    app = BanditscopeApp(look=Look(LIGHT if theme == "light" else DARK, plain), **opening)
+    app = BanditscopeApp(look=Look(LIGHT if theme == "light" else DARK, plain), warms_up=True, **opening)
     # The app must end by itself, to leave the alternate screen and stop its children.
     received = []
 

@@ -4,7 +4,7 @@ import contextlib
 import hashlib
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -15,11 +15,12 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Kernels allocate nothing, and counting references to their arrays would cost more than their arithmetic.
 OPTIONS = {"_nrt": False, "error_model": "numpy", "fastmath": {"reassoc", "contract", "nsz", "arcp"}}
-
+FEW_MULTIPLICATIONS = 200_000
 ENGINE = Path(__file__).parents[2]
 
 _kernels: set[Callable[..., Any]] = set()
 _unregistered: list[Callable[..., Any]] = []
+_warming_up: set[int] = set()  # the thread that is
 _lock = threading.Lock()
 
 
@@ -33,6 +34,21 @@ def kernel(function: Function) -> Function:
 
 def compiled(function: Function) -> Function:
     return cast(Function, _compiled(function))
+
+
+def compiled_if_ready(function: Function, multiplications: int) -> Function:
+    """While another thread warms the compiler up, a small piece of work is done sooner in plain Python."""
+    is_busy = _warming_up and threading.get_ident() not in _warming_up
+    return function if is_busy and multiplications <= FEW_MULTIPLICATIONS else compiled(function)
+
+
+@contextlib.contextmanager
+def warming_up() -> Generator[None]:
+    _warming_up.add(threading.get_ident())
+    try:
+        yield
+    finally:
+        _warming_up.clear()
 
 
 @cache

@@ -14,7 +14,7 @@ from ...estimation.ridge import Ridge
 from ...problem.bandit import Bandit
 from ...steps.readings import Chosen
 from ...steps.step import Reading
-from ..compiled.compiler import compiled
+from ..compiled.compiler import compiled_if_ready
 from ..compiled.ridge_kernels import RunningFit, absorb, rate_arms
 from .optimism import most_optimistic
 from .played_rounds import contexts_of, with_rounds
@@ -112,7 +112,8 @@ class ArmSequence:
             arms, measures = np.empty(len(contexts), np.int64), np.empty(len(contexts))
             measures[0] = self.measure  # where the kernel starts from
             luck = bandit.rng.random(len(contexts))
-            rounds = compiled(_choose)(frozen, growing, by_growth, self._radius, budget, contexts, luck, arms, measures)
+            choose = compiled_if_ready(_choose, contexts.size * bandit.dimension)
+            rounds = choose(frozen, growing, by_growth, self._radius, budget, contexts, luck, arms, measures)
             blocks.append(arms[:rounds])
             if bandit.watched:
                 self._measures.append(measures[:rounds])

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ...common.arrays import Floats, Ints
 from ...estimation.ridge import Ridge
 from ...problem.bandit import Bandit
-from ..compiled.compiler import compiled
+from ..compiled.compiler import compiled_if_ready
 from ..compiled.ridge_kernels import RunningFit, absorb
 
 
@@ -27,7 +27,8 @@ def with_rounds(bandit: Bandit, fit: Ridge, start: int, arms: Ints, rewards: Flo
     """The fit after the rounds from `start` on, in which these arms paid these rewards."""
     running = RunningFit.of(fit, 0)
     for part, contexts in contexts_of(bandit, start, start + len(arms), bandit.block_length):
-        compiled(_absorb_all)(running, contexts, arms[part], rewards[part])
+        absorb_all = compiled_if_ready(_absorb_all, 3 * len(arms) * fit.root.size)
+        absorb_all(running, contexts, arms[part], rewards[part])
     return running.snapshot()
 
 

@@ -1,10 +1,15 @@
 """AP-UCB and its two halves, against the paper's listing played a round at a time."""
 
+import math
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 from helpers import DEMO, play, random_instance, spy_on
 
-from banditscope.engine import load_scenario, run
+from banditscope.engine import Instance, load_scenario, run
+from banditscope.engine.algorithms.compiled.compiler import warming_up
+from banditscope.engine.problem.ledger import sample_times
 
 
 def log_det(matrix):
@@ -124,3 +129,24 @@ def test_default_radii_follow_theorem_4_1():
 
 def test_without_the_determinant_test_phases_stay_short():
     assert play("phase-wise-ucb", load_scenario(DEMO).instance, 2000).finish().batches > 500
+
+
+@pytest.mark.parametrize("rounds", [None, 30_000])
+def test_the_compiled_phases_are_those_of_the_plain_rule(monkeypatch, rounds):
+    """With no noise and no ties, both ways must make the very same pulls in the same number of phases."""
+    arms = np.random.default_rng(4).normal(size=(4, 3) if rounds is None else (rounds, 4, 3))
+    instance, ledgers = Instance(arms, [0.3, -0.2, 0.1], noise=0, assumed_noise=1), []
+    for singly in (3, math.inf):
+        monkeypatch.setattr("banditscope.engine.algorithms.phased.phase_wise_ucb.PHASES_PLAYED_SINGLY", singly)
+        ledgers.append(play("phase-wise-ucb:lambda=1", instance, 11_000).finish())
+    quick, plain = ledgers
+    assert (quick.pulls.tolist(), quick.batches) == (plain.pulls.tolist(), plain.batches) and plain.batches > 10
+    times = np.array(sample_times(11_000), float)
+    assert quick.curve.sampled(times).batches.tolist() == plain.curve.sampled(times).batches.tolist()
+
+
+def test_plain_python_gives_the_same_frames_while_the_compiler_warms_up(monkeypatch):
+    usual = [frame.say for frame in run("chu", horizon=150)]
+    with warming_up(), ThreadPoolExecutor(1) as other_thread:
+        monkeypatch.setattr("banditscope.engine.algorithms.compiled.compiler.compiled", pytest.fail)
+        assert [frame.say for frame in other_thread.submit(run, "chu", horizon=150).result()] == usual

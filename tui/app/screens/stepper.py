@@ -42,11 +42,19 @@ class Stepper(Viewer[Session]):
     ]
 
     def __init__(
-        self, scenario: Scenario, look: Look, at: str | None, lesson: Opening, page: int, shelf: Shelf | None
+        self,
+        scenario: Scenario,
+        look: Look,
+        at: str | None,
+        lesson: Opening,
+        page: int,
+        shelf: Shelf | None,
+        warms_up: bool,
     ) -> None:
         super().__init__(Session(self, scenario, look, self._show, self.report))
         self.tutor = Tutor(look)
         self._shelf = shelf  # only on a server
+        self._warms_up = warms_up  # it costs a process, so not on a server
         self._at, self._lesson, self._page = at, lesson, page
         self._what_if: Scenario | None = None  # the last that was made, which `o` offers again
         self._parked: dict[bool, tuple[Scenario, int, moves.Move]] = {}  # where p left each kind of instance
@@ -60,6 +68,8 @@ class Stepper(Viewer[Session]):
 
     def on_mount(self) -> None:
         self._ticker = self.set_interval(0.1, self._show, pause=True)
+        if self._warms_up:
+            self.session.warm_up()
         self.session.open(self.view.scenario, move=moves.to_place(self._at) if self._at else moves.start)
         self.tell(with_flags(self.view.scenario.made.report))
         if isinstance(self._lesson, Lesson):

@@ -120,6 +120,9 @@ class Session(Cursor[ScenarioView]):
                 feed.start(partial(jobs.record, scenario, slots, slot))
         self._settle()
 
+    def warm_up(self) -> None:
+        self._heavy.start(jobs.warm_up)
+
     def adopt(self, scenario: Scenario, staged: Staged, **changes: Any) -> None:
         """Show a run that was made elsewhere, for a lesson's page."""
         self._drop_work()
