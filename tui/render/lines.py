@@ -2,10 +2,13 @@
 
 import textwrap
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from rich.cells import cell_len
 from rich.console import Console
+from rich.segment import Segment
+from rich.style import Style, StyleType
 from rich.text import Text
 
 _MEASURER = Console()  # Rich wants a console to wrap text, though it prints nothing
@@ -21,6 +24,24 @@ class Caption(NamedTuple):
 def wrapped(text: Text, width: int) -> list[Text]:
     """Keeps the styles, and counts wide characters rightly."""
     return list(text.wrap(_MEASURER, max(width, 1)))
+
+
+def segments_of(line: Text, base: Style) -> list[Segment]:
+    """Rich's own way allows for styles that overlap, which few lines have. It would cost a key 5 ms."""
+    plain, base, segments, reached = line.plain, _on_top_of(base, line.style), [], 0
+    for start, end, style in line.spans:
+        if start < reached:
+            return list(Segment.apply_style(line.render(_MEASURER), base))
+        if start > reached:
+            segments.append(Segment(plain[reached:start], base))
+        segments.append(Segment(plain[start:end], _on_top_of(base, style)))
+        reached = end
+    return [*segments, Segment(plain[reached:], base)] if reached < len(plain) else segments
+
+
+@lru_cache(maxsize=4096)
+def _on_top_of(base: Style, style: StyleType) -> Style:
+    return base + _MEASURER.get_style(style or "none")
 
 
 def right_aligned(columns: Mapping[str, Sequence[str]]) -> list[list[str]]:

@@ -1,7 +1,5 @@
 """Loose points and words, laid over a plot that plotext has drawn. Through plotext they would cost a key 10 ms."""
 
-from itertools import groupby
-
 import numpy as np
 from rich.cells import cell_len
 from rich.text import Span, Text
@@ -76,12 +74,13 @@ class Overlay:
 
 def _as_text(cells: list[Cell]) -> Text:
     """Blanks join the run before them, since each span costs again when the line is painted."""
-    plain, spans = "", []
-    for style, run in groupby(cells, key=lambda cell: None if cell[0] == " " else cell[1]):
-        start = len(plain)
-        plain += "".join(character for character, _ in run)
-        if spans and style in (None, spans[-1].style):
-            spans[-1] = spans[-1]._replace(end=len(plain))
-        elif style:
-            spans.append(Span(start, len(plain), style))
-    return Text(plain, spans=spans)
+    spans, start, length, open_style = [], 0, 0, None
+    for character, style in cells:
+        if style != open_style and character != " ":
+            if open_style:
+                spans.append(Span(start, length, open_style))
+            start, open_style = length, style
+        length += len(character)
+    if open_style:
+        spans.append(Span(start, length, open_style))
+    return Text("".join([character for character, _ in cells]), spans=spans)

@@ -3,6 +3,9 @@ import json
 import numpy as np
 import pytest
 from helpers import ARMS
+from rich.console import Console
+from rich.style import Style
+from rich.text import Span, Text
 
 from banditscope.engine import BanditscopeError
 from banditscope.engine.inputs.algorithm_choice import Choice
@@ -11,6 +14,7 @@ from banditscope.engine.problem.problem import Problem
 from banditscope.engine.runs.play import Play
 from banditscope.tui.commands import replay
 from banditscope.tui.render.captions import Heading
+from banditscope.tui.render.lines import segments_of
 from banditscope.tui.render.look import Look
 from banditscope.tui.render.panels import header, sentence, timeline
 from banditscope.tui.render.panels.board import PANELS
@@ -51,7 +55,7 @@ def test_a_run_with_no_truth_is_drawn_and_replayed_and_shows_none(name, capfd):
 
     replay.print_text(heading, [result], None, Look())
     text = capfd.readouterr().out
-    assert ("5,000 rounds in" in text, "◆" in text) == (True, False)
+    assert ("5,000 trials in" in text, "◆" in text) == (True, False)
     replay.print_json_lines([result])
     assert json.loads(capfd.readouterr().out.splitlines()[-1])["summary"]["regret"] is None
 
@@ -59,3 +63,12 @@ def test_a_run_with_no_truth_is_drawn_and_replayed_and_shows_none(name, capfd):
 def test_a_round_by_round_algorithm_asks_for_a_simulator():
     with pytest.raises(BanditscopeError, match="needs simulated rewards"):
         without_truth("linucb")
+
+
+@pytest.mark.parametrize(
+    "spans", [[], [(1, 3, "red"), (4, 6, "bold")], [(0, 5, "red"), (2, 4, "on blue"), (1, 3, "green")]]
+)
+def test_segments_are_styled_as_rich_would(spans):
+    line, base = Text("abcdefg", "italic", spans=[Span(*span) for span in spans]), Style.parse("white on black")
+    styles = [segment.style for segment in segments_of(line, base) for _ in segment.text]
+    assert styles == [base + line.get_style_at_offset(Console(), place) for place in range(7)]

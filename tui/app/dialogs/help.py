@@ -49,7 +49,7 @@ class HelpText(ScrollView, can_focus=True):
 
     def render_line(self, y: int) -> Strip:
         row = self.scroll_offset.y + y
-        return strips_of(self._lines[row : row + 1] or [Text()], self, self.size.width)[0]
+        return strips_of(self._lines[row : row + 1] or [Text()], self.rich_style, self.size.width)[0]
 
 
 class Help(Dialog):

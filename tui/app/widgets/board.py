@@ -3,6 +3,7 @@
 They share one widget. As a widget each, moving them would cost Textual a new layout, and a key 20 ms more.
 """
 
+from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.geometry import Region
@@ -88,27 +89,28 @@ class Board(Widget):
 
     def render_lines(self, crop: Region) -> list[Strip]:
         if view := self._view:
-            wanted = (view, self.size, self.rich_style, self.plot, self.zoomed)
+            style = self.rich_style
+            wanted = (view, self.size, style, self.plot, self.zoomed)
             if wanted != self._drawn_for:
                 self._drawn_for, self._strips = wanted, {}
                 places = layout.places(view, *self.size, self.plot, self.zoomed)
                 self.places = dict(sorted(places.items(), key=lambda item: item[1].x))
             for name, box in self.places.items():
                 if name not in self._strips:
-                    self._strips[name] = self._panel(name, view, box)
+                    self._strips[name] = self._panel(name, view, box, style)
         return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
         parts = [self._strips[name][y - box.y] for name, box in self.places.items() if 0 <= y - box.y < box.height]
         return Strip.join(parts) if parts else Strip.blank(self.size.width, self.rich_style)
 
-    def _panel(self, name: str, view: View, box: Box) -> list[Strip]:
+    def _panel(self, name: str, view: View, box: Box, style: Style) -> list[Strip]:
         panel, width, height = PANELS[name], max(box.width - BORDER_COLUMNS, 1), max(box.height - BORDER_ROWS, 1)
         if box.height == 1:  # the listing's current line, with no border
-            return strips_of([Text(" ") + panel.draw(view, width, 1)[0]], self, box.width)
+            return strips_of([Text(" ") + panel.draw(view, width, 1)[0]], style, box.width)
         lines, caption = content_of(name, view, width, height, self._scrolled)
         lines += [Text()] * (height - len(lines))
         edge = border(caption, box.width, view.look.palette, is_lit=name == view.focus.panel)
-        top, bottom = strips_of([edge.top, edge.bottom], self, box.width)
-        left, right = strips_of([edge.left, edge.right], self, BORDER_COLUMNS // 2)
-        return [top, *(Strip.join((left, line, right)) for line in strips_of(lines, self, width)), bottom]
+        top, bottom = strips_of([edge.top, edge.bottom], style, box.width)
+        left, right = strips_of([edge.left, edge.right], style, BORDER_COLUMNS // 2)
+        return [top, *(Strip.join((left, line, right)) for line in strips_of(lines, style, width)), bottom]

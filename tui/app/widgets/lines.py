@@ -1,10 +1,10 @@
 """The widget that paints a panel: any function from a view and a size to lines of text."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from rich.segment import Segment
+from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.geometry import Region
@@ -13,7 +13,7 @@ from textual.reactive import reactive
 from textual.strip import Strip
 from textual.widget import Widget
 
-from ...render.lines import Caption
+from ...render.lines import Caption, segments_of
 
 Shown = TypeVar("Shown")
 
@@ -61,23 +61,17 @@ class Lines(Widget, Generic[Shown]):
         self.refresh()
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        (width, height), canvas = self.size, (self.size, self.rich_style)
+        (width, height), style = canvas = self.size, self.rich_style
         if self.view is not self._view_drawn or canvas != self._canvas_drawn:
             self._view_drawn, self._canvas_drawn = self.view, canvas
             lines = [] if self.view is None else self._draw(self.view, width, height)[:height]
-            self._strips = strips_of(lines, self, width)
+            self._strips = strips_of(lines, style, width)
         return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
         return self._strips[y] if y < len(self._strips) else Strip.blank(self.size.width, self.rich_style)
 
 
-def strips_of(lines: list[Text], widget: Widget, width: int) -> list[Strip]:
-    """Lines as Textual paints them: all of this width, and on the widget's background."""
-    console, style = widget.app.console, widget.rich_style
-
-    def segments(line: Text) -> Iterable[Segment]:
-        # Rich drops the style of a text that has no spans.
-        return line.render(console) if line.spans else [Segment(line.plain, console.get_style(line.style or "none"))]
-
-    return [Strip(Segment.apply_style(segments(line), style)).adjust_cell_length(width, style) for line in lines]
+def strips_of(lines: list[Text], style: Style, width: int) -> list[Strip]:
+    """Lines as Textual paints them: all of this width, and on a widget's background."""
+    return [Strip(segments_of(line, style)).adjust_cell_length(width, style) for line in lines]

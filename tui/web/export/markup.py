@@ -7,11 +7,11 @@ from typing import Any
 
 from rich.cells import cell_len
 from rich.color import Color
-from rich.console import Console
 from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
 
+from ...render.lines import segments_of
 from ...render.look import DARK, Look, Palette
 
 HAT = "\u0302"
@@ -19,7 +19,6 @@ FIRST_NUMBER = 16  # the colours below are the terminal's own
 
 CellRun = tuple[int, str, int, str, dict[str, Any]]  # its column, text, width, classes, and what a click on it means
 
-_CONSOLE = Console()  # Rich wants one to work out styles, though it prints nothing
 _ROLES = ("background", "surface", "text", "muted", "faint", "accent", "holds", "fails", "truth")
 _NAMES = (*_ROLES, *(f"curve{slot}" for slot in range(len(DARK.curves))))
 _STAND_INS = tuple(f"color({FIRST_NUMBER + place})" for place in range(len(_NAMES)))
@@ -49,13 +48,6 @@ def _classes(style: Style) -> str:
     return " ".join(filter(None, (ink, paper and f"on-{paper}", *flags)))
 
 
-def _segments(text: Text) -> list[Segment]:
-    # Rich drops the style of a text that has no spans.
-    return (
-        list(text.render(_CONSOLE)) if text.spans else [Segment(text.plain, _CONSOLE.get_style(text.style or "none"))]
-    )
-
-
 def escaped(words: str) -> str:
     """Browsers set a hat beside its letter in many fonts, so the style sheet draws it."""
 
@@ -67,14 +59,14 @@ def escaped(words: str) -> str:
 
 
 def as_html(text: Text) -> str:
-    parts = ((escaped(words), _classes(style or Style.null())) for words, style, _ in _segments(text))
+    parts = ((escaped(words), _classes(style or Style.null())) for words, style, _ in segments_of(text, Style.null()))
     return "".join(f'<span class="{classes}">{words}</span>' if classes else words for words, classes in parts)
 
 
 def as_cells(line: Text) -> list[CellRun]:
     """A run is either characters of one cell each, or one character that is wide or has marks on it."""
     runs, column = [], 0
-    for words, style, _ in Segment.simplify(_segments(line)):
+    for words, style, _ in Segment.simplify(segments_of(line, Style.null())):
         classes, meta = _classes(style or Style.null()), style.meta if style else {}
         for piece in [words] if words.isascii() else _pieces(words):
             shown = piece if "on-" in classes else piece.strip(" ")
