@@ -28,7 +28,6 @@ from ...common.schema import Penalty, parameter
 from ...estimation.prior import PENALTY_MEANING, prior_for
 from ...problem.bandit import Bandit
 from ...problem.instance import LEAST_NOISE
-from ...steps.quantity import Hue, Quantity
 from ...steps.readings import Gauge, PerArm, Scalar
 from ...steps.step import Step
 from ..about import About
@@ -38,6 +37,7 @@ from ..compiled.ridge_kernels import RunningFit, absorb, absorb_fixed, lift_mean
 from ..compiled.vectors import add_to, best_of, dot, fill, largest
 from ..shared import elimination
 from ..shared.played_rounds import rows_of_last_set
+from .solid_quantities import CHANCE, EVIDENCE, GAIN, GAIN_FLOOR, MULTIPLIER, NEEDED, PHASE, PHASE_LENGTH, SOURCE
 
 MOST_MULTIPLIER = 100.0
 NO_CHANCE = 1e-41  # beside the least ridge, an arm with less is lost in rounding
@@ -281,76 +281,6 @@ def _describe(bandit: Bandit, state: State, before: State, arms: Floats, arm: in
 
 
 # What the screen and the manual say about it.
-
-SOURCE = (
-    "An Asymptotically Optimal Primal-Dual Incremental Algorithm for Contextual Linear Bandits "
-    "(Tirinzoni, Pirotta, Restelli and Lazaric, 2020)"
-)
-EVIDENCE = Quantity(
-    "R",
-    "R(V)",
-    "evidence for the leaders",
-    "Twice E⁴'s Z, against the closest rival in any set.",
-    "2·{Z}",
-    SOURCE,
-    verdicts=("exploit", "explore"),
-    hue=Hue.PINK,
-    inputs={"Z": ("Z", "the least Δ̂² / (2σ²·u) over all rivals")},
-)
-NEEDED = Quantity(
-    "needed",
-    "b(t)",
-    "evidence needed to exploit",
-    "It grows with t, so SOLID keeps coming back to explore.",
-    "2·log({t}) + {slack}",
-    SOURCE,
-    inputs={"slack": ("d·log log T", "with log log T at least 1")},
-)
-CHANCE = Quantity(
-    "chance",
-    "p",
-    "chance of being drawn",
-    "This arm's chance in an exploring round of this set.",
-    "{p}",
-    SOURCE,
-    share=True,
-    hue=Hue.ORANGE,
-    inputs={"p": ("exp(steps) / Σ", "the exponential of its gradient steps, as a share")},
-)
-GAIN = Quantity(
-    "gain",
-    "gain",
-    "evidence that a round brings",
-    "What an exploring round is hoped to add to Z. While it is too little, the multiplier y rises.",
-    "{gain}",
-    SOURCE,
-    verdicts=("y falls", "y rises"),
-    hue=Hue.BLUE,
-    inputs={"gain": ("Σ ρ·p·gain", "over all arms of all sets")},
-)
-GAIN_FLOOR = Quantity(
-    "gain-floor",
-    "1/z",
-    "gain that is asked for",
-    "It falls with each phase.",
-    "1 / {z}",
-    SOURCE,
-    inputs={"z": ("z", "e^j in phase j")},
-)
-PHASE = Quantity(
-    "in-phase",
-    "rounds",
-    "exploring rounds of this phase",
-    "Exploiting rounds do not count.",
-    source=SOURCE,
-    verdicts=("next phase", "go on"),
-)
-PHASE_LENGTH = Quantity(
-    "phase-length", "P", "length of this phase", "Phase j has ⌈e^(3j)⌉ exploring rounds.", source=SOURCE
-)
-MULTIPLIER = Quantity(
-    "y", "multiplier y", "multiplier", "The price that it is willing to pay for evidence.", source=SOURCE
-)
 
 Solid.about = About(
     name="solid",
