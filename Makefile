@@ -20,7 +20,7 @@ bench: .venv/dev-ready
 	@$(BIN)/python benchmarks/bench.py $(ARGS)
 
 regret: .venv/run-ready
-	@$(BIN)/python benchmarks/regret.py
+	@$(BIN)/python benchmarks/regret.py $(ARGS)
 
 untidy: .venv/run-ready
 	@$(BIN)/python benchmarks/untidy.py $(ARGS)

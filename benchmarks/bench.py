@@ -1,8 +1,10 @@
-"""`make bench`: every feature through every interface, beside its target. Name sections to run only those."""
+"""`make bench`: every feature through every interface, beside its target.
+
+Name sections to run only those. With --write, the figures go into the manual.
+"""
 
 import os
 import platform
-import sys
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
@@ -10,6 +12,7 @@ import app_times
 import classroom_times
 import command_times
 import python_times
+from manual import ARGUMENTS
 from report import print_section
 
 
@@ -23,15 +26,16 @@ def main(chosen: list[str]) -> None:
         "fresh": ("One run on a fresh instance, K = 9, d = 5, T = 20,000", python_times.fresh_instances),
         "pairs": ("One run of each algorithm on its dearest bundled scenario", python_times.every_pair),
         "commands": ("Commands", command_times.commands),
+        "cold": ("Commands, the first time ever", command_times.first_times),
         "start": ("Starting the app", app_times.starts),
         "keys": ("Key to paint, 95th percentile", app_times.keys),
         "lessons": ("Lessons", app_times.lessons),
         "classroom": ("A served classroom", classroom_times.classroom),
     }
-    rows = [row for name in chosen or sections for row in print_section(sections[name][0], sections[name][1]())]
+    rows = [row for name in chosen or sections for row in print_section(name, sections[name][0], sections[name][1]())]
     targets = [row for row in rows if row.target is not None]
     print(f"\n{sum(not row.missed for row in targets)} of {len(targets)} targets met.")
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    main(ARGUMENTS)

@@ -9,6 +9,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 from report import Row
@@ -64,12 +65,14 @@ def commands() -> Iterator[Row]:
         ("reproduce ap-ucb", 10, 3),
         ("lesson --replay", None, 1),
         (f"{five} -a phase-wise-ucb --replay", None, 1),
+        ("compare penguins -a phase-wise-ucb", None, 1),
+        ("compare penguins -a ids --runs 20", None, 1),
     ):
         seconds, memory = timed(arguments, repeats)
         yield Row(f"`{arguments}`", seconds, "s", target, note=f"{memory:.0f} MB")
 
     job = f"compare random-k9-d5 --set draw={secrets.randbelow(10**6)} -a e4 -a rs-oful --runs 3200 --format json"
-    one, two = (timed(f"{job} --workers {workers}", repeats=3)[0] for workers in (1, 2))
+    one, two = (timed(f"{job} --workers {workers}")[0] for workers in (1, 2))
     yield Row("`compare` on two workers against one", one / two, "x", 1.7, True, f"{one:.1f} s and {two:.1f} s")
 
     with tempfile.TemporaryDirectory() as folder:
@@ -78,9 +81,49 @@ def commands() -> Iterator[Row]:
             np.savetxt(path, rng.normal(size=(count, d + 1)), "%.6f", ",")
             seconds, memory = timed(f"design {path} --outcome 1 --format json")
             yield Row(f"`design` on a fresh CSV, K = {count:,}, d = {d}", seconds, "s", note=f"{memory:.0f} MB")
+        for what in ("optimism-noisy", "chu", "--lesson e4", "--course"):
+            yield Row(f"`export {what}`", timed(f"export {what} -o {folder}/page.html")[0], "s")
+        for count, d in ((8, 3), (5000, 20)):
+            yield from _an_experiment(Path(folder, f"experiment-{count}"), count, d)
         for student in range(40):
             subprocess.run([COMMAND, "new", os.path.join(folder, f"{student}.py")], check=True, capture_output=True)
         yield Row("`grade explore` on forty files", timed(f"grade explore {folder}")[0], "s", 60)
         np.savetxt(path, rng.normal(size=(10_001, 200)), "%.11g", ",")
         seconds, memory = timed(f"design {path}", status=2)
         yield Row("refusing a 28 MB CSV just past the limit on entries", seconds, "s", 2, note=f"{memory:.0f} MB")
+
+
+def _an_experiment(stem: Path, count: int, d: int) -> Iterator[Row]:
+    rng = np.random.default_rng()
+    file, arms, sheet = f"{stem}.toml", f"{stem}.csv", Path(f"{stem}-sheet.csv")
+    np.savetxt(arms, rng.normal(size=(count, d)), "%.3f", ",")
+    seconds = {"new": timed(f"experiment new {file} {arms} --budget {12 * count}")[0]}
+    seconds["next"] = timed(f"experiment next {file} -o {sheet}")[0]
+    header, *rows = sheet.read_text("utf-8").splitlines()
+    sheet.write_text("\n".join([header, *(f"{row}{rng.normal():.3f}" for row in rows)]), "utf-8")
+    seconds |= {
+        "record": timed(f"experiment record {file} {sheet}")[0],
+        "status": timed(f"experiment status {file}")[0],
+    }
+    note = ", ".join(f"`{name}` {one:.2f} s" for name, one in seconds.items())
+    yield Row(f"`experiment` with {count:,} fresh arms, the slowest command", max(seconds.values()), "s", note=note)
+
+
+def first_times() -> Iterator[Row]:
+    """With nothing compiled yet, and then again. Commands that compile nothing take the same time either way."""
+    with tempfile.TemporaryDirectory() as folder:
+        for place, arguments in enumerate(
+            (
+                "chu --replay",
+                "optimism-noisy -a linucb --replay",
+                "optimism-noisy -a solid --replay",
+                "compare random-contexts",
+                "reproduce e4",
+                "reproduce ap-ucb",
+                "lesson --replay",
+                f"export --course -o {folder}/page.html",
+            )
+        ):
+            with mock.patch.dict(os.environ, NUMBA_CACHE_DIR=f"{folder}/{place}"):
+                first, again = timed(arguments)[0], timed(arguments)[0]
+            yield Row(f"`{arguments.partition(' -o ')[0]}`", first, "s", note=f"{again:.2f} s after that")

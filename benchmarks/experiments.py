@@ -1,13 +1,13 @@
-"""Simulated experiments through the Python interface: `python benchmarks/experiments.py [SEEDS [FIRST]]`."""
+"""Simulated experiments through Python: `python benchmarks/experiments.py [SEEDS [FIRST]] [--write]`."""
 
 import itertools
-import sys
 import tempfile
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from joblib import Parallel, delayed
+from manual import ARGUMENTS, show
 
 from banditscope.engine import Experiment
 from banditscope.engine.common.arrays import Floats
@@ -71,18 +71,15 @@ def simulate(world: World, seed: int, algorithm: str = "pay-as-you-go") -> tuple
 
 
 def main(seeds: int = 400, first: int = 0) -> None:
-    print(
-        "| world | regret | of an even split | wrong choice | sure at the end | ever wrong and sure |\n"
-        + "|---" * 6
-        + "|"
-    )
+    rows = []
     for title, world in WORLDS.items():
         runs = np.array(Parallel(-1)(delayed(simulate)(world, first + seed) for seed in range(seeds)), float)
         regret, wrong, sure, both = runs.mean(axis=0)
         error, even = runs[:, 0].std(ddof=1) / seeds**0.5, world.budget * np.mean(world.means.max() - world.means)
-        figures = f"{regret:.3g} ± {error:.2g} | {even:.4g} | {wrong:.1%} | {sure:.1%} | {both:.1%}"
-        print(f"| {title} | {figures} |", flush=True)
+        rows.append((title, f"{regret:.3g} ± {error:.2g}", f"{even:.4g}", *(f"{x:.1%}" for x in (wrong, sure, both))))
+    headers = ("world", "regret", "of an even split", "wrong choice", "sure at the end", "ever wrong and sure")
+    show("experiments.md", "worlds", headers, rows)
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    main(*map(int, ARGUMENTS))

@@ -116,11 +116,13 @@ def solvers() -> Iterator[Row]:
 
 
 def fresh_instances() -> Iterator[Row]:
+    def once(name: str, count: int, d: int) -> float:
+        return a_run(Scenario.of(Instance(unit_vectors(count, d), unit_vectors(d)), 20_000), name, 1) * 1e3
+
     for name in ALGORITHMS:
-        times = []
-        for count, d in ((9, 5), (90, 5), (90, 50)):
-            scenario = Scenario.of(Instance(unit_vectors(count, d), unit_vectors(d)), 20_000)
-            times.append(a_run(scenario, name, 1) * 1e3)
+        once(name, 9, 5)  # whatever must be compiled is so now
+        small = statistics.median(once(name, 9, 5) for _ in range(41 if name == "e4" else 5))
+        times = [small, once(name, 90, 5), once(name, 90, 50)]
         watched = cpu_seconds(
             lambda name=name: run(Instance(unit_vectors(9, 5), unit_vectors(5)), name, horizon=20_000), 1
         )

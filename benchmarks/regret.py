@@ -1,4 +1,4 @@
-"""`make regret`: pay-as-you-go beside its rivals, in the mean and in the tail. Prints the manual's tables."""
+"""`make regret`: pay-as-you-go beside its rivals, in the mean and in the tail. With ARGS=--write it renews the manual."""
 
 import os
 
@@ -7,6 +7,7 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 import math
 
 import numpy as np
+from manual import show
 
 from banditscope.engine import Instance, Scenario, load_scenario
 from banditscope.engine.common.formatting import number
@@ -40,30 +41,24 @@ def mean(summary: Summary) -> str:
     return f"{number(summary.regret.mean)} ± {number(summary.regrets.std(ddof=1) / math.sqrt(SEEDS), 2)}"
 
 
-def row(*cells: str) -> None:
-    print(f"| {' | '.join(cells)} |", flush=True)
-
-
-def table(title: str, *headers: str) -> None:
-    print(f"\n{title}\n\n| {' | '.join(headers)} |\n{'|---' * len(headers)}|")
-
-
 def on_the_slides() -> None:
-    table("At the slides' horizons:", "scenario", "regret", "batches", "wrong arm", "authors' E⁴", "ratio", "our `e4`")
-    scenarios = list(map(load_scenario, AUTHORS))
+    scenarios, rows = list(map(load_scenario, AUTHORS)), []
     for name, ours, e4 in zip(AUTHORS, study(scenarios, OURS, SEEDS), study(scenarios, "e4", SEEDS), strict=True):
         ratio = ours.regret.mean / AUTHORS[name]
         figures = (mean(ours), f"{ours.batches.mean:.2f}", f"{ours.wrong_arm_rate:.2%}", number(AUTHORS[name]))
-        row(f"`{name}`", *figures, f"{ratio:.3f}", mean(e4))
+        rows.append((f"`{name}`", *figures, f"{ratio:.3f}", mean(e4)))
+    headers = ("scenario", "regret", "batches", "wrong arm", "authors' E⁴", "ratio", "our `e4`")
+    show("findings.md", "slides", headers, rows)
 
 
 def in_the_limit() -> None:
-    table("At T = 10¹⁵:", "scenario", "regret", "ratio to c*·log T", "batches", "worst run")
+    rows = []
     for name in [*AUTHORS, "random-k50-d20"]:
         scenario = load_scenario(name).changed(horizon=10**15)
         (ours,) = study([scenario], OURS, SEEDS)
         ratio = ours.regret.mean / (scenario.instance.c_star * math.log(scenario.horizon))
-        row(f"`{name}`", mean(ours), f"{ratio:.2f}", f"{ours.batches.mean:.2f}", number(ours.regrets.max()))
+        rows.append((f"`{name}`", mean(ours), f"{ratio:.2f}", f"{ours.batches.mean:.2f}", number(ours.regrets.max())))
+    show("findings.md", "limit", ("scenario", "regret", "ratio to c*·log T", "batches", "worst run"), rows)
 
 
 def fresh_instances() -> dict[str, list[Instance]]:
@@ -111,19 +106,24 @@ def on_fresh_instances() -> None:
     def means(exponent: int, name: str) -> np.ndarray:
         return np.array([summary.regret.mean for summary in results[exponent][name]])
 
+    rows: list[tuple[str, ...]] = []
+
+    def row(*cells: str) -> None:
+        rows.append(cells)
+
     def ratios(title: str, by_horizon: list[np.ndarray]) -> None:
         row(title, *(f"{np.mean(values):.2g} ({np.max(values):.2g})" for values in by_horizon))
 
     horizons = [f"T = 1e{exponent}" for exponent in EXPONENTS]
-    table("Ratio of mean regrets: its mean over the instances, and its largest.", "against", *horizons)
     to_best = [means(e, OURS) / np.min([means(e, name) for name in rivals_at(e)], axis=0) for e in EXPONENTS]
     ratios("**the best few-batch rival on each instance**", to_best)
     for place, shape in enumerate(shapes):
         ratios(f"… on {shape}", [values.reshape(len(shapes), -1)[place] for values in to_best])
     ratios(f"`{MANY_BATCHES}`", [means(e, OURS) / means(e, MANY_BATCHES) for e in EXPONENTS])
     ratios(f"`{THOMPSON}`, with `batches=3`", [means(e, OURS_IN_THREE) / means(e, THOMPSON) for e in EXPONENTS])
+    show("findings.md", "ratios", ("against", *horizons), rows)
 
-    table("The same runs, pooled:", "algorithm", "figure", *horizons)
+    rows.clear()
     for name in (OURS, OURS_IN_THREE, THOMPSON, "e4", MANY_BATCHES):
         pooled = [np.concatenate([summary.regrets for summary in results[e][name]]) for e in EXPONENTS]
         row(f"`{name}`", "mean regret", *(number(regrets.mean()) for regrets in pooled))
@@ -131,6 +131,7 @@ def on_fresh_instances() -> None:
         wrong = [np.mean([summary.wrong_arm_rate for summary in results[e][name]]) for e in EXPONENTS]
         batches = [np.mean([summary.batches.mean for summary in results[e][name]]) for e in EXPONENTS]
         row("", "wrong arm; batches", *(f"{rate:.1%}; {count:.1f}" for rate, count in zip(wrong, batches, strict=True)))
+    show("findings.md", "tails", ("algorithm", "figure", *horizons), rows)
 
 
 if __name__ == "__main__":

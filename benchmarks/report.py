@@ -5,6 +5,8 @@ import time
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from manual import markdown, publish
+
 
 class Row(NamedTuple):
     work: str
@@ -13,6 +15,10 @@ class Row(NamedTuple):
     target: float | None = None
     at_least: bool = False
     note: str = ""
+
+    @property
+    def figure(self) -> str:
+        return f"{self.measured:,.0f} {self.unit}" if self.measured >= 100 else f"{self.measured:.3g} {self.unit}"
 
     @property
     def missed(self) -> bool:
@@ -31,17 +37,14 @@ def cpu_seconds(work: Callable[[], object], repeats: int = 5) -> float:
     return statistics.median(times)
 
 
-def print_section(title: str, rows: Iterable[Row]) -> list[Row]:
-    """As Markdown, which is how the manual's performance page holds it."""
+def print_section(name: str, title: str, rows: Iterable[Row]) -> list[Row]:
+    """With the targets, which the manual leaves out."""
     print(f"\n### {title}\n\n| work | measured | target | note |\n|---|---|---|---|", flush=True)
     kept = []
     for row in rows:
-        measured = f"{row.measured:,.0f}" if row.measured >= 100 else f"{row.measured:.3g}"
-        target = (
-            ""
-            if row.target is None
-            else f"{'≥' if row.at_least else '≤'} {row.target:,g} {'MISSED' if row.missed else 'met'}"
-        )
-        print(f"| {row.work} | {measured} {row.unit} | {target} | {row.note} |", flush=True)
+        verdict = "MISSED" if row.missed else "met"
+        target = "" if row.target is None else f"{'≥' if row.at_least else '≤'} {row.target:,g} {verdict}"
+        print(f"| {row.work} | {row.figure} | {target} | {row.note} |", flush=True)
         kept.append(row)
+    publish("performance.md", name, markdown(("work", "measured", "note"), ((r.work, r.figure, r.note) for r in kept)))
     return kept

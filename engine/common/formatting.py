@@ -72,7 +72,10 @@ def tick_label(value: float, digits: int = 3) -> str:
 
 
 def with_error(value: Any, error: Any) -> str:
-    return number(value) if error is None or math.isnan(error) else f"{number(value)} ± {number(error, 2)}"
+    if error is None or math.isnan(error):
+        return number(value)
+    is_rounding = error < 1e-14 * abs(value)
+    return f"{number(value)} ± {number(0 if is_rounding else error, 2)}"
 
 
 def percent(share: float) -> str:

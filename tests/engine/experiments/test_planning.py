@@ -1,18 +1,13 @@
 """Whole experiments, simulated through the Python interface."""
 
-import runpy
-from pathlib import Path
-
 import numpy as np
 import pytest
+from experiments import WORLDS, simulate
 from hypothesis import given
 from hypothesis import strategies as st
 
 from banditscope.engine import BanditscopeError, Experiment
 from banditscope.engine.experiments.adviser import ALGORITHMS
-
-BENCHMARK = runpy.run_path(str(Path(__file__).parents[3] / "benchmarks" / "experiments.py"))
-WORLDS, simulate = BENCHMARK["WORLDS"], BENCHMARK["simulate"]
 
 
 def played(experiment, means, noise, seed=0):

@@ -1,5 +1,6 @@
 import csv
 import io
+import os
 import re
 import shutil
 import signal
@@ -144,7 +145,7 @@ def test_students_text_stays_text_in_the_gradebook(cli, quick, monkeypatch):
     assert row["reason"].endswith('a,"b" �[31m')
 
 
-@pytest.mark.parametrize("name", ["SIGINT", "SIGKILL"])
+@pytest.mark.parametrize("name", ["SIGTERM"] if os.name == "nt" else ["SIGINT", "SIGKILL"])  # Windows has only a kill
 def test_however_the_grader_ends_no_student_spins_on(quick, folder, name):
     (folder / "quick.toml").write_text(QUICK.replace("0.5", "500"), "utf-8")
     (quick / "spins.py").write_text(student("open(f'{os.getpid()}.pid', 'w')\nwhile True: pass"))
@@ -152,7 +153,7 @@ def test_however_the_grader_ends_no_student_spins_on(quick, folder, name):
         wait_for(lambda: list(quick.glob("*.pid")))
         grader.send_signal(getattr(signal, name))
         wait_for(lambda: is_gone(int(next(quick.glob("*.pid")).stem)))
-    assert grader.returncode == {"SIGINT": 130, "SIGKILL": -9}[name]
+    assert grader.returncode == {"SIGINT": 130, "SIGKILL": -9, "SIGTERM": 1}[name]
 
 
 @pytest.mark.parametrize(

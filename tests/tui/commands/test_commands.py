@@ -159,3 +159,10 @@ def test_replay_into_a_legacy_encoding_and_into_a_closed_pipe():
             assert process.stdout.readline()
             process.stdout.close()
             assert process.stderr.read() == b""
+
+
+def test_text_in_a_pipe_is_utf_8_and_its_reader_may_leave():
+    with subprocess.Popen([*COMMAND, "chu", "--replay"], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        assert "◆" in (process.stdout.readline() + process.stdout.readline()).decode("utf-8")
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 0)
