@@ -43,6 +43,11 @@ class Prior:
         return math.sqrt(self.penalty) * self.norm_bound
 
     @property
+    def largest_mean(self) -> float:
+        """B = S·L. No mean reward is further from 0."""
+        return self.norm_bound * self.longest
+
+    @property
     def no_data(self) -> Ridge:
         """The fit stays in the features as given. Only the root that it starts from knows of other coordinates."""
         features, rank = self.coordinates.of_arms.shape

@@ -50,7 +50,8 @@ def line_up(arms: Floats, lots: np.random.Generator | None = None) -> LineUp:
     like_the_next = leverages[1:] >= leverages[:-1] * (1 - ALIKE)
 
     # Arms of one leverage form a group. The groups keep their order, and each is put in order within.
+    # A lot goes with its arm, and not with its place, which rounding decided.
     groups = np.concatenate(([0], np.cumsum(~like_the_next)))
-    within_a_group = by_leverage if lots is None else lots.random(len(arms))
+    within_a_group = by_leverage if lots is None else lots.random(len(arms))[by_leverage]
     places = by_leverage[np.lexsort((within_a_group, groups))]
     return LineUp(by_features[places], whitened[places], like_the_next)

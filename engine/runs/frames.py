@@ -128,10 +128,12 @@ def curve_of(frames: Iterable[Frame]) -> Curve | None:
 
 def leader_in(readings: Mapping[str, Reading]) -> int | None:
     """The active arm with the highest estimate."""
-    means, active = _estimated_means(readings), readings.get(Active.key)
-    if means is None:
-        return None
-    return int(np.where(active.mask if isinstance(active, Active) else True, means, -np.inf).argmax())
+    fit, active = readings.get(Estimate.key), readings.get(Active.key)
+    mask = active.mask if isinstance(active, Active) else None
+    if isinstance(fit, Estimate):
+        return fit.leader(mask)
+    means = _estimated_means(readings)
+    return None if means is None else int(np.where(True if mask is None else mask, means, -np.inf).argmax())
 
 
 def _estimated_means(readings: Mapping[str, Reading]) -> Floats | None:

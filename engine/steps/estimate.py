@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 
 from ..common.arrays import Floats, Mask, squared_norms
+from ..common.rounding import EQUAL
 from . import quantities
 from .readings import InnerProduct, PerArm
 
@@ -23,6 +24,7 @@ class Estimate:
     radius: float  # of the confidence ellipse, in units of reward
     shows: Shown = "gaps"
     unseen: Floats | None = None  # directions about which the data say nothing
+    drawn: int | None = None  # the leader, if lots were drawn for that
     key = "fit"
 
     @property
@@ -45,7 +47,19 @@ class Estimate:
 
     def leader(self, active: Mask | None = None) -> int:
         """The arm with the highest estimate, among the active ones if those are given."""
-        return int((self.means if active is None else np.where(active, self.means, -np.inf)).argmax())
+        if self.drawn is not None and (active is None or active[self.drawn]):
+            return self.drawn
+        means = np.nan_to_num(self.means, nan=-np.inf)
+        return int((means if active is None else np.where(active, means, -np.inf)).argmax())
+
+    def draw_leader(self, active: Mask, lots: np.random.Generator) -> int:
+        """With rewards of 0 and 1, different arms often tie. Neither rounding nor their order may decide that."""
+        means = self.means
+        leader = int(np.where(active, means, -np.inf).argmax())
+        tied = (active & (means >= means[leader] - EQUAL * np.abs(means).max())).nonzero()[0]
+        if len(tied) > 1 and (self.arms[tied] != self.arms[leader]).any():
+            self.drawn = leader = int(lots.choice(tied))
+        return leader
 
     def gaps(self, leader: int) -> Floats:
         return (self.arms[leader] - self.arms) @ self.theta

@@ -82,7 +82,7 @@ class ContextReduction:
 
     def _eliminate(self, bandit: Bandit, prior: Prior, fit: Estimate, drawn: int) -> Steps[Mask]:
         alpha = math.sqrt(elimination.log_horizon(bandit)) / 2 if self.alpha is None else self.alpha
-        bound = prior.norm_bound * prior.longest if bandit.changing else 0.0  # the contexts scatter a reward too
+        bound = prior.largest_mean if bandit.changing else 0.0  # the contexts scatter a reward too
         variance = float(squared_norms(fit.arms @ fit.root).max())
         inputs = {"alpha": alpha, "noise": bandit.noise, "bound": bound, "variance": variance}
         margin = Scalar(MARGIN, 2 * alpha * math.hypot(bandit.noise, bound) * math.sqrt(variance), inputs)

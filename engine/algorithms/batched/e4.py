@@ -32,6 +32,7 @@ from ...steps.readings import Active, Gauge, PerArm, Phase, Scalar
 from ...steps.step import Step, Steps
 from ..about import About
 from ..shared import elimination
+from ..shared.weights import allocation_weights
 from .e4_quantities import EIGENVALUE, EIGENVALUE_FLOOR, EXPERIMENT_THRESHOLD, THEORY_THRESHOLD, Z
 
 
@@ -220,7 +221,7 @@ def _give_up(bandit: Bandit, reason: str) -> Iterator[Step]:
 
 def _solve_for_weights(bandit: Bandit, gaps: Floats, leader: int, shrunk: bool, z: Gauge) -> Steps[Floats]:
     """Definition 4.1: the least Σ w·Δ̂ such that ‖x‖² ≤ Δ̂²/2σ² for each rival, under (Σ w·xx')⁻¹."""
-    weights, cost, column = elimination.allocation_weights(bandit, gaps, leader)
+    weights, cost, column = allocation_weights(bandit, gaps, leader)
     say = (
         "If {gaps} are right, the cheapest way to rule out every rival pulls {bought:arms} beside "
         "the leader, for a regret of {cost}·log T."

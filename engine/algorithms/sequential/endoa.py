@@ -32,6 +32,7 @@ from ..compiled.ridge_kernels import RunningFit, absorb_fixed
 from ..compiled.vectors import best_of
 from ..shared import elimination
 from ..shared.radii import end_of_optimism_f
+from ..shared.weights import allocation_weights
 
 WARM_UP, SUCCESS, RECOVERY = range(3)
 
@@ -122,8 +123,8 @@ class _Stages:
     def _plan(self) -> Step:
         bandit, state = self.bandit, self.state
         fit = least_squares(bandit)
-        leader = fit.leader()
-        weights, _, column = elimination.allocation_weights(bandit, fit.gaps(leader), leader)
+        leader = fit.draw_leader(np.ones(bandit.n_arms, bool), bandit.rng)
+        weights, _, column = allocation_weights(bandit, fit.gaps(leader), leader)
         price = self._f(self.log_t) / 2
         variance = float(fit.variances.max())
         tolerated = 2 * bandit.noise * math.sqrt(self._f(math.log(self.log_t)) * variance)

@@ -5,7 +5,6 @@
 where θ̂ is the ridge estimate from all rounds so far, and the norm is under V⁻¹, for V = λI + Σ xx'.
 """
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
@@ -22,7 +21,7 @@ from ..about import About
 from ..compiled.compiler import kernel
 from ..compiled.loop import Round, add_round, fresh_fit, play_rounds, rate_this_round
 from ..compiled.ridge_kernels import RunningFit
-from ..compiled.vectors import best_of
+from ..shared.optimism import most_optimistic
 from ..shared.radii import given_radius
 from ..shared.score_steps import RIVAL_WIDTH, TO_COME, listing_of_scores, step_of_scores
 
@@ -36,11 +35,8 @@ class State(NamedTuple):
 
 @kernel
 def choose(state: State, now: Round) -> int:
-    fit = state.fit
-    rate_this_round(fit, now)
-    for arm in range(len(now.arms)):
-        fit.scores[arm] = fit.means[arm] + state.radius * math.sqrt(fit.variances[arm])
-    return best_of(fit.scores, now.luck)
+    rate_this_round(state.fit, now)
+    return most_optimistic(state.fit, state.radius, now.luck)  # the largest ⟨x, θ̂⟩ + α·σ·‖x‖
 
 
 @kernel

@@ -38,6 +38,7 @@ from ..compiled.vectors import best_of, best_within, largest, least_known
 from ..shared import elimination
 from ..shared.played_rounds import rows_of_last_set
 from ..shared.radii import end_of_optimism_f
+from ..shared.weights import LEAST_GAP, floored_gaps
 
 SPAN, WAIT, EXPLOIT, IDLE, FORCE, TRACK = range(6)
 VANISHING = 1e-10  # a ridge this much smaller than the usual one stands in for none
@@ -138,7 +139,7 @@ def estimate_gaps(state: State, count: int) -> None:
             state.gaps[row] = top - means[row]
             if state.gaps[row] > 0:
                 least = min(least, state.gaps[row])
-    state.least_gap[0] = max(least, elimination.LEAST_GAP * state.noise)
+    state.least_gap[0] = max(least, LEAST_GAP * state.noise)
 
 
 @kernel
@@ -202,7 +203,7 @@ class Oam:
         sets = arms.features.reshape(-1, count, bandit.dimension)
         leaders = state.gaps.reshape(-1, count).argmin(axis=1)
         is_best = (sets == sets[np.arange(len(sets)), leaders][:, None]).all(axis=2).ravel()
-        gaps = elimination.floored_gaps(state.gaps, is_best, bandit.noise)
+        gaps = floored_gaps(state.gaps, is_best, bandit.noise)
         state.weights[:] = np.where(is_best, 0.0, optimal_allocation(arms.features, gaps, bandit.noise).weights)
         state.weights[np.arange(len(sets)) * count + leaders] = np.inf
         state.stale_at[0] = state.fit.log_growth[0] + math.log(self.growth) * (1 - EQUAL_GROWTH)

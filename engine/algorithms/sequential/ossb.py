@@ -31,7 +31,7 @@ from ..compiled.compiler import kernel
 from ..compiled.loop import PAUSE, Round, fresh_fit, play_rounds
 from ..compiled.ridge_kernels import RunningFit, absorb_fixed
 from ..compiled.vectors import best_of
-from ..shared import elimination
+from ..shared.weights import allocation_weights
 
 EXPLOIT, FORCE, EXPLORE = range(3)
 
@@ -120,7 +120,7 @@ class Ossb:
             estimate = estimate_of(state.fit)
             # Lifted clear of 0, where rounding would break a tie between arms that have no data yet.
             leader = pick_best(estimate.means + 2 * np.abs(estimate.means).max(), bandit.rng)
-            weights, cost, column = elimination.allocation_weights(bandit, estimate.gaps(leader), leader)
+            weights, cost, column = allocation_weights(bandit, estimate.gaps(leader), leader)
             state.leader[0] = leader
             state.weights[:] = np.where(np.isinf(weights), 0.0, weights)
             state.stale_at[0] = state.fit.log_growth[0] + math.log(self.growth) * (1 - EQUAL)

@@ -238,7 +238,7 @@ class Solid:
             arms=arms,
             noise=bandit.noise,
             slack=prior.dimension * max(math.log(elimination.log_horizon(bandit)), 1.0),
-            kappa=2 * prior.norm_bound * prior.longest / bandit.noise if restarts else 1.0,
+            kappa=2 * prior.largest_mean / bandit.noise if restarts else 1.0,
             restarts=restarts,
             mixture=mixture,
             empty_mixture=mixture.factor.copy(),

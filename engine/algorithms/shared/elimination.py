@@ -8,7 +8,6 @@ from ...common.arrays import Floats, Ints, Mask
 from ...common.formatting import number
 from ...common.rounding import exact_sum, pick_best, round_up
 from ...estimation.least_squares import least_squares
-from ...optimize import optimal_allocation
 from ...problem.bandit import Bandit, Batch
 from ...problem.problem import horizon_in_formulas
 from ...steps import quantities
@@ -16,7 +15,6 @@ from ...steps.estimate import Estimate
 from ...steps.readings import Active, Gauge, PerArm, Phase, Scalar
 from ...steps.step import Reading, Step, Steps
 
-LEAST_GAP = 1e-6  # in units of the noise
 ESTIMATES_TO_COME = (PerArm(quantities.GAP), PerArm(quantities.GAP_ERROR))
 
 
@@ -80,7 +78,7 @@ def estimate(
     """Least squares on one batch, or on all data if `batch` is None. Returns the fit and its leader."""
     fit = least_squares(bandit, batch)
     fit.radius = radius or fit.radius
-    leader = fit.leader(active)
+    leader = fit.draw_leader(active, bandit.rng)
     yield Step(
         "estimate",
         "Least squares on {data} rates {leader:arm} best, at {mean} a pull.",
@@ -90,22 +88,6 @@ def estimate(
         mean=float(fit.arms[leader] @ fit.theta),
     )
     return fit, leader
-
-
-def floored_gaps(gaps: Floats, is_best: Mask, noise: float) -> Floats:
-    """An estimated tie is unresolved, not free. So only a leader and its copies have the gap 0."""
-    return np.where(is_best, 0.0, np.maximum(gaps, max(LEAST_GAP * noise, 1e-9 * gaps.max())))
-
-
-def allocation_weights(bandit: Bandit, gaps: Floats, leader: int) -> tuple[Floats, float, PerArm]:
-    """w at estimated gaps, its cost, and its column."""
-    copies = bandit.arm_set.copies_of(leader)
-    gaps = floored_gaps(gaps, copies, bandit.noise)
-    allocation = optimal_allocation(bandit.arms, gaps, bandit.noise)
-    weights = np.where(copies, 0.0, allocation.weights)
-    inputs = {"gap": gaps, "multiplier": allocation.multipliers, "noise": bandit.noise}
-    weights[leader] = np.inf
-    return weights, allocation.c_star, PerArm(quantities.WEIGHT, weights, inputs)
 
 
 def design_margin(bandit: Bandit, rate: float, planned_log_t: float | None = None) -> Scalar:

@@ -45,7 +45,7 @@ class Sieve(NamedTuple):
 def new_sieve(
     bandit: Bandit, prior: Prior, depth: int, *, first_layer: int, stops_learning: bool, keeps_by_estimate: bool
 ) -> Sieve:
-    bound = prior.norm_bound * prior.longest or bandit.noise
+    bound = prior.largest_mean or bandit.noise
     return Sieve(
         depth=depth,
         first_layer=first_layer,

@@ -6,7 +6,7 @@ from helpers import ARMS, outcomes, takes_any_contexts
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from banditscope.engine import Instance
+from banditscope.engine import Instance, load_scenario
 from banditscope.engine.algorithms import ALGORITHMS
 
 EACH = pytest.mark.parametrize("algorithm", ALGORITHMS)
@@ -77,3 +77,11 @@ def test_the_listing_depends_on_the_features_only_through_its_eigenvalue_conditi
             outcomes(algorithm, changed(ARMS, theta, matrix, 0.1), 10**5, 5) for matrix in (np.eye(2), squeezed)
         )
         assert np.allclose(usual, other) == (eigenvalue == "false")
+
+
+@pytest.mark.parametrize("algorithm", ["pay-as-you-go", "e4:first_rate=8"])
+def test_rounding_does_not_pick_the_leader_among_equal_counts_of_clicks(algorithm):
+    clicks = load_scenario("clicks").instance
+    arms, theta = clicks.arm_set.features, clicks.theta
+    plain, scaled = (Instance(arms * unit, theta / unit, rewards="bernoulli") for unit in (1, 0.3))
+    assert outcomes(algorithm, plain, 20_000, 30) == pytest.approx(outcomes(algorithm, scaled, 20_000, 30))
