@@ -14,7 +14,7 @@ from .common.arrays import plain
 from .common.errors import BanditscopeError, unknown
 from .common.formatting import printable
 from .inputs.algorithm_choice import Choice
-from .inputs.scenario import Scenario, load_scenario
+from .inputs.scenario import Scenario, load_scenario, overlaid
 from .optimize import Allocation, Design, optimal_allocation, optimal_design
 from .optimize.design import Solver
 from .problem.checks import checked_arms
@@ -43,7 +43,7 @@ def run(
     if isinstance(algorithm, str | Path | None):
         choice = scenario.algorithms[0] if algorithm is None else scenario.choice(str(algorithm))
         given = {key.rstrip("_"): value for key, value in parameters.items()}
-        choice = Choice(choice.name, {**choice.parameters, **given}, choice.label)
+        choice = Choice(choice.name, overlaid(choice.parameters, given), choice.label)
         play = scenario.changed(algorithms=[choice]).check().play(0)
         label = choice.title
     elif parameters or isinstance(algorithm, type):

@@ -31,6 +31,8 @@ def about_file(path: Path | str) -> Generator[None]:
         if str(error).startswith((f"{path}:", f"{path},", f"{path} ")):
             raise
         raise BanditscopeError(f"{path}: {error}") from None
+    except FileNotFoundError:  # Windows has several wordings for it
+        raise BanditscopeError(f"{path}: No such file or directory.") from None
     except OSError as error:
         raise BanditscopeError(f"{path}: {error.strerror or error}.") from None
 
@@ -102,6 +104,11 @@ def check_outputs(outputs: Iterable[Path], inputs: Iterable[Path] = ()) -> None:
             draft.touch()
             draft.unlink()
         taken[path] = "It is named for two outputs."
+
+
+def check_that_it_is_new(path: Path) -> None:
+    if path.exists():
+        raise BanditscopeError("It exists already, and is left as it is. Choose another name.")
 
 
 def write_whole(path: Path, data: bytes) -> None:

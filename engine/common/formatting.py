@@ -79,7 +79,7 @@ def with_error(value: Any, error: Any) -> str:
 
 
 def percent(share: float) -> str:
-    return "–" if math.isnan(share) else f"{number(100 * share, 2)}%"
+    return "–" if math.isnan(share) else f"{number(100 * share, 6 if 0.995 <= share < 1 else 2)}%"
 
 
 def duration(seconds: float) -> str:

@@ -1,11 +1,14 @@
 """A process together with those that it has started. On Windows, even Python in a virtual environment is two."""
 
 import contextlib
+import os
+import time
 from collections import defaultdict
 from collections.abc import Iterable
 
 import psutil
 
+SECONDS_BETWEEN_LOOKS = 0.2
 Children = dict[int, list[psutil.Process]]  # by their parent
 GONE = (psutil.Error, OSError)  # any process may end while it is being looked at
 
@@ -33,3 +36,12 @@ def kill_all(family: Iterable[psutil.Process]) -> None:
     for member in family:
         with contextlib.suppress(*GONE):
             member.kill()
+
+
+def end_with(parent: int) -> None:
+    """A parent that is killed cannot stop its workers, and an endless loop would spin on."""
+    with contextlib.suppress(psutil.NoSuchProcess):
+        watched = psutil.Process(parent)
+        while watched.is_running() and watched.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(SECONDS_BETWEEN_LOOKS)
+    os._exit(1)

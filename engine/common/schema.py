@@ -54,6 +54,15 @@ class Parameter(NamedTuple):
         """The values that can be named, as opposed to numbers."""
         return _options(inspect.type_info(self.annotation))
 
+    @property
+    def first_number(self) -> int | float:
+        """One that it accepts, and of its own type: 1, unless that is too small."""
+        info = inspect.type_info(self.annotation)
+        kinds = info.types if isinstance(info, inspect.UnionType) else (info,)
+        found = next((kind for kind in kinds if isinstance(kind, inspect.FloatType | inspect.IntType)), None)
+        least = max(found.ge or 1, 1) if found else 1
+        return float(least) if isinstance(found, inspect.FloatType) else int(least)
+
 
 @lru_cache(maxsize=128)  # bounded, since each run of a user's file makes a new class
 def parameters_of(kind: type) -> dict[str, Parameter]:

@@ -29,12 +29,16 @@ def value_text(value: Any) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, list | tuple):
-        return f"[{','.join(_quoted(item) if isinstance(item, str) else value_text(item) for item in value)}]"
+        return f"[{','.join(map(_inner_text, value))}]"
     if isinstance(value, dict):
-        return "{" + ",".join(f"{_quoted(key)}={value_text(item)}" for key, item in value.items()) + "}"
+        return "{" + ",".join(f"{_quoted(key)}={_inner_text(item)}" for key, item in value.items()) + "}"
     if isinstance(value, str):
         return value if typed_value(value) == value and not set(value) & set(",[]{}\"'") else _quoted(value)
     return repr(value).removesuffix(".0")
+
+
+def _inner_text(value: Any) -> str:
+    return _quoted(value) if isinstance(value, str) else value_text(value)
 
 
 def _quoted(text: str) -> str:
@@ -45,10 +49,11 @@ def split_values(text: str) -> list[str]:
     """Split at the commas that are outside brackets and quotes."""
     parts = [""]
     depth = 0
-    quote = ""
+    quote, is_escaped = "", False
     for character in text:
         if quote:
-            quote = "" if character == quote else quote
+            quote = "" if character == quote and not is_escaped else quote
+            is_escaped = character == "\\" and not is_escaped
         elif character == '"':
             quote = character
         elif character in "[{":

@@ -34,7 +34,7 @@ class Choice:
     def parse(cls, text: str) -> "Choice":
         """From NAME[:key=value,...]."""
         # A file's name may hold a colon itself, as in C:\work\mine.py.
-        file = re.match(r"(.*?\.py)\s*(?::|$)(.*)", text.strip(), re.DOTALL)
+        file = re.match(r"(?![\w-]{2,}:\s*\w+\s*=)(.*?\.py)\s*(?::|$)(.*)", text.strip(), re.DOTALL)
         name, settings = file.groups() if file else text.partition(":")[::2]
         parameters = {}
         for setting in filter(str.strip, split_values(settings)):

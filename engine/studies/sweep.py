@@ -12,7 +12,7 @@ from ..algorithms.user_file import as_configured
 from ..common import limits
 from ..common.errors import BanditscopeError, unknown
 from ..common.schema import parameters_of
-from ..inputs.scenario import Scenario, overlaid
+from ..inputs.scenario import UNSET, Scenario, overlaid
 from .study import ReportProgress, Study
 from .summary import Summary
 from .workers import Workers
@@ -40,8 +40,10 @@ def sweep_points(
     limits.SWEEP_POINTS.check(math.prod(map(len, grid.values())))
     scenarios = _Variants(scenario, grid)
     summaries = iter(Study(scenarios, runs, workers).finish(progress))
+    # A label must not state a value that the sweep replaces.
+    labels = _varied(scenario, dict.fromkeys(filter(scenarios.owners.get, grid), UNSET), scenarios.owners).labels
     return [
-        Point(values, varied.shared_c_star, [replace(next(summaries), label=label) for label in scenario.labels])
+        Point(values, varied.shared_c_star, [replace(next(summaries), label=label) for label in labels])
         for values, varied in zip(scenarios.settings, scenarios, strict=True)
     ]
 
@@ -50,7 +52,7 @@ class _Variants(Sequence[Scenario]):
     """The scenario of each point, built when it is asked for. Only the last is kept, since instances can be large."""
 
     def __init__(self, scenario: Scenario, grid: Mapping[str, Sequence[Any]]) -> None:
-        owners = {key: _owners(scenario, key) for key in grid}
+        self.owners = owners = {key: _owners(scenario, key) for key in grid}
         self.settings = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
         self._built = lru_cache(maxsize=1)(lambda place: _varied(scenario, self.settings[place], owners))
 
@@ -62,8 +64,12 @@ class _Variants(Sequence[Scenario]):
 
 
 def _owners(scenario: Scenario, key: str) -> dict[int, str]:
-    """The slots whose algorithm has this parameter, each with the parameter's name. None for other keys."""
+    """The slots whose algorithm has this parameter, each with the parameter's name. Empty for other keys."""
     fields = list(parameters_of(scenario.kind))
+    if not scenario.fields and key.partition(".")[0] in fields:
+        raise BanditscopeError(
+            f"An Instance is fixed, so its {key} cannot be varied. Compare several, or use a scenario."
+        )
     if key == HORIZON or key.partition(".")[0] in fields:
         return {}
     owners, known = {}, [HORIZON, *fields]

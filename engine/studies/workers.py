@@ -7,7 +7,6 @@ import os
 import signal
 import sys
 import threading
-import time
 import warnings
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import BrokenExecutor
@@ -20,7 +19,6 @@ from ..common.errors import BanditscopeError
 from ..common.schema import whole_number
 
 MOST_BY_DEFAULT = 16
-SECONDS_BETWEEN_LOOKS = 0.2
 
 Task = Callable[[], Any]
 
@@ -91,19 +89,10 @@ def _tell_windows(ignores_ctrl_c: bool) -> None:
 
 
 def _prepare_worker(parent: int, folder: str) -> None:
+    from ..common.processes import end_with
+
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.chdir(folder)  # users' files are named from there
     threadpool_limits(1)
     atexit.register(os._exit, 0)  # the parent waits at its own exit, and a worker has nothing to tidy up
     threading.Thread(target=end_with, args=(parent,), daemon=True).start()
-
-
-def end_with(parent: int) -> None:
-    """A parent that is killed cannot stop its workers, and a student's endless loop would spin on."""
-    import psutil
-
-    with contextlib.suppress(psutil.NoSuchProcess):
-        watched = psutil.Process(parent)
-        while watched.is_running() and watched.status() != psutil.STATUS_ZOMBIE:
-            time.sleep(SECONDS_BETWEEN_LOOKS)
-    os._exit(1)

@@ -1,4 +1,4 @@
-"""A study's summaries as nested records for JSON, as flat rows, and as CSV."""
+"""A study's summaries as nested records for JSON, and as flat rows."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any

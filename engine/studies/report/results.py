@@ -1,6 +1,7 @@
 """What `compare` and `sweep` give, in every form that can be asked for."""
 
 import math
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
@@ -151,9 +152,15 @@ class ComparisonResults(Results):
     def __init__(self, scenarios: Sequence[Scenario], summaries: Sequence[Summary], statistic: Statistic) -> None:
         self._owners = [scenario for scenario in scenarios for _ in scenario.algorithms]
         self._scenarios = scenarios
+        uses = Counter(scenario.name for scenario in scenarios)
+        names = [
+            scenario.name if uses[scenario.name] == 1 else f"{scenario.name} ({place})"
+            for place, scenario in enumerate(scenarios, start=1)
+            for _ in scenario.algorithms
+        ]
         cells = [
-            Cell(scenario.name, {"scenario": scenario.name} if len(scenarios) > 1 else {}, summary)
-            for scenario, summary in zip(self._owners, summaries, strict=True)
+            Cell(name, {"scenario": name} if len(scenarios) > 1 else {}, summary)
+            for name, summary in zip(names, summaries, strict=True)
         ]
         runs = summaries[0].runs
         many = f"{counted(len(scenarios), 'scenario')}   {counted(runs, 'run')} each"
@@ -189,11 +196,16 @@ class SweepResults(Results):
     def __init__(self, scenario: Scenario, points: Sequence[Point], statistic: Statistic) -> None:
         self._points = points
         self._c_stars = [point.c_star for point in points for _ in point.summaries]
-        cells = [Cell(scenario.name, point.values, summary) for point in points for summary in point.summaries]
+        cells = [
+            Cell(scenario.name, _apart_from_results(point.values), summary)
+            for point in points
+            for summary in point.summaries
+        ]
         super().__init__(study_title(scenario, cells[0].summary.runs, points[0].values), cells, statistic)
 
     @property
     def records(self) -> list[dict[str, Any]]:
+        settings = [point.values for point in self._points for _ in point.summaries]
         return [
             {
                 "point": setting,
@@ -203,7 +215,7 @@ class SweepResults(Results):
                 "scenario": scenario,
                 **_own_c_stars(summary),
             }
-            for (scenario, setting, summary), c_star in zip(self.cells, self._c_stars, strict=True)
+            for (scenario, _, summary), setting, c_star in zip(self.cells, settings, self._c_stars, strict=True)
         ]
 
     @property
@@ -219,6 +231,12 @@ class SweepResults(Results):
         return {f"{self.statistic}/log T": [number(_per_log_t(cell.summary)[self.statistic]) for cell in self.cells]}
 
 
+def _apart_from_results(setting: dict[str, Any]) -> dict[str, Any]:
+    """A parameter may be called what a column of results is, as `batches` is."""
+    taken = ("algorithm", "label", "scenario", "seed", "t", "regret", "median", "batches", "stop", "c_star")
+    return {f"{key} (setting)" if key in taken else key: value for key, value in setting.items()}
+
+
 def _per_log_t(summary: Summary) -> dict[str, Any]:
     return {"mean": summary.regret.mean / summary.log_horizon, "median": summary.regret.median / summary.log_horizon}
 
@@ -229,4 +247,4 @@ def _own_c_stars(summary: Summary) -> dict[str, Any]:
 
 def _setting_text(value: Any) -> str:
     is_number = isinstance(value, int | float) and not isinstance(value, bool)
-    return number(value) if is_number else printable(value if isinstance(value, str) else value_text(value))
+    return number(value, 12) if is_number else printable(value if isinstance(value, str) else value_text(value))

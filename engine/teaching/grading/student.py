@@ -12,8 +12,8 @@ from ...algorithms.user_file import UserFile
 from ...common.arrays import Floats, Ints
 from ...common.errors import BanditscopeError
 from ...common.files import private_pipes
+from ...common.processes import end_with
 from ...runs.play import Play
-from ...studies.workers import end_with
 from .messages import Fault, FromStudent, NewRun, PullArm, PullBatch, PullSequence, Ready, RunOver
 
 

@@ -10,7 +10,7 @@ import nbformat
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import DEMO
+from helpers import ARMS, DEMO
 
 from banditscope.engine import BanditscopeError, Instance, Step, compare, load_scenario, run, sweep
 from banditscope.engine.studies import study
@@ -120,9 +120,28 @@ def test_bad_arguments_are_one_message(call, words):
         call()
 
 
+@pytest.mark.filterwarnings("ignore:Proactor event loop")  # of zmq, on Windows
 def test_the_example_notebook_runs_in_a_real_kernel(folder):
     notebook = nbformat.read(NOTEBOOK, as_version=4)
     nbclient.NotebookClient(notebook, timeout=300, kernel_name="python3").execute()
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     assert {"image/png", "text/html"} <= {kind for output in outputs for kind in output.get("data", {})}
     assert any("\\begin{tabular}" in output.get("text", "") and "Greedy" in output["text"] for output in outputs)
+
+
+def test_a_sweep_shows_each_setting_whole_and_no_label_contradicts_it():
+    swept = sweep(
+        DEMO, ["base:batches=2", "base:batches=4"], vary={"batches": [6], "epsilon": [0.1001, 0.1004]}, runs=2
+    )
+    table = swept.table()
+    assert table.headers[:2] == ["batches (setting)", "epsilon"] and "batches" in table.headers
+    assert [row[:3] for row in table.rows[1:3]] == [["6", "0.1001", "BaSE (2)"], ["6", "0.1004", "BaSE (1)"]]
+    assert (swept.rows[0]["point_batches"], swept.runs[0]["batches (setting)"]) == (6, 6)
+
+
+def test_instances_without_names_are_told_apart_and_cannot_be_swept():
+    first, second = (Instance(ARMS, theta) for theta in ([1, 0], [0, 1]))
+    rows = compare([first, second], "base", horizon=100, runs=2).rows
+    assert [row["scenario"] for row in rows] == ["instance (1)", "instance (2)"]
+    with pytest.raises(BanditscopeError, match="An Instance is fixed"):
+        sweep(first, "base", vary={"noise": [1, 2]}, horizon=100)

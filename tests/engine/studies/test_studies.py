@@ -67,7 +67,7 @@ def test_exports(cli, folder, suffix, start):
 )
 def test_a_file_that_cannot_be_written_is_reported_before_the_work(cli, folder, monkeypatch, option, name):
     monkeypatch.setattr(parcel, "play_seeds", pytest.fail)
-    cli("compare", DEMO, option, name).refused(name)
+    cli("compare", DEMO, option, name).refused(os.path.normpath(name))
 
 
 def test_sweep_makes_a_grid_whose_cells_equal_compare(cli):

@@ -12,8 +12,8 @@ from pathlib import Path
 from ....engine.common.confinement import RULES
 from ....engine.common.errors import BanditscopeError
 from ....engine.common.files import about_file
+from ....engine.common.processes import end_with
 from ....engine.inputs.scenario import E4_DEMO, load_scenario
-from ....engine.studies.workers import end_with
 from ....engine.teaching.lessons.lesson import load_lesson
 from ...app.shelf import Shelf
 
