@@ -31,10 +31,6 @@ class SlicedFeed:
         self._host, self._deliver = host, deliver
         self._updates: Iterator[Update] | None = None
 
-    @property
-    def busy(self) -> bool:
-        return self._updates is not None
-
     def start(self, job: Job) -> None:
         self._updates = job()
         self._slice(self._updates, FIRST_SLICE_SECONDS)
@@ -101,7 +97,7 @@ class ChildFeed:
 
     def _read(self, child: "subprocess.Popen[bytes]") -> None:
         assert child.stdout
-        with contextlib.suppress(BrokenPipeError), child:
+        with contextlib.suppress(OSError), child:  # closing its pipe fails if it has ended
             try:
                 while True:
                     self._host.call_later(self._arrived, child, pickle.load(child.stdout))

@@ -52,6 +52,8 @@ def right_aligned(columns: Mapping[str, Sequence[str]]) -> list[list[str]]:
 
 
 def paragraph(text: str, width: int, style: str = "") -> list[Text]:
+    if cell_len(text) > len(text):  # textwrap is the quicker, but knows nothing of wide characters
+        return wrapped(Text(text, style), width)
     return [Text(line, style) for line in textwrap.wrap(text, max(width, 1))]
 
 

@@ -1,5 +1,10 @@
 import pytest
-from helpers import driving
+from helpers import DEMO, driving
+
+from banditscope.engine import load_scenario
+from banditscope.tui.app.state.knobs import knobs
+from banditscope.tui.app.state.session import Session
+from banditscope.tui.render.look import Look
 
 
 async def test_a_number_is_explained_by_key_and_by_click():
@@ -62,3 +67,14 @@ async def test_the_algorithms_come_in_groups_and_say_what_is_unconfirmed():
         await app.press("a")
         await app.type("oam")
         await app.until(lambda: "oam unconfirmed" in app.prose and "from memory" in app.prose)
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "name", "way", "nudged"),
+    [("linucb:alpha=1", "alpha", -1, 0.7), ("e4", "log_horizon", 1, 2), ("base:batches=3", "batches", -1, 2)],
+)
+def test_a_nudge_follows_the_parameters_type_and_not_how_its_value_was_typed(algorithm, name, way, nudged):
+    scenario = load_scenario(DEMO).changed(algorithms=[algorithm])
+    view = Session(None, scenario, Look(), print, print).view
+    knob = next(knob for knob in knobs(view) if knob.name == name)
+    assert knob.nudged(way).check().algorithms[0].parameters[name] == nudged

@@ -145,8 +145,9 @@ class Compare(Page):
         self._show()
 
     def action_more_runs(self) -> None:
-        self._size_of_study = min(self._size_of_study + 1, len(RUNS) - 1)
-        self._start()
+        if self._size_of_study + 1 < len(RUNS):
+            self._size_of_study += 1
+            self._start()
 
     def action_stop(self) -> None:
         self._feed.stop()

@@ -71,6 +71,7 @@ class ExperimentScreen(Viewer[Cursor[View]]):
         self.attempt(make)
 
     async def action_record(self) -> None:
+        self._has_warned = False
         self.attempt(self._load)
         if self._state.done:
             self.tell(what_to_do(self._state))
@@ -80,8 +81,7 @@ class ExperimentScreen(Viewer[Cursor[View]]):
 
     def _record(self, results: Any, options: dict[str, Any]) -> None:
         self._experiment.record(results, **options)
-        if not isinstance(results, str):
-            self._drafts.clear()
+        self._drafts.clear()
         state = self._load()
         self.session.move(moves.to_place("verdict:last"))
         recorded = with_flags(self._experiment.report.splitlines()[-1])

@@ -258,6 +258,7 @@ class Stepper(Viewer[Session]):
 
     def action_why(self) -> None:
         self.board.toggle_why()
+        self.follow_the_zoom()
 
     def action_restyle(self, what: str) -> None:
         super().action_restyle(what)

@@ -135,6 +135,9 @@ class Viewer(Page, Generic[Source]):
 
     def action_zoom(self, onward: bool) -> None:
         self.board.zoom(onward)
+        self.follow_the_zoom()
+
+    def follow_the_zoom(self) -> None:
         self.smallest = SMALLEST_FOR_ONE_PANEL if self.board.zoomed else Page.smallest
         self.check_size()
 

@@ -27,6 +27,7 @@ class Knob(NamedTuple):
     set_to: Callable[[Any], Scenario]
     options: tuple[Any, ...] = ()
     stride: int = 0  # for a count: what one nudge adds
+    first_number: int | float = 1.0  # where a nudge starts if it is unset. Its type says whether it must be whole.
 
     @property
     def shown(self) -> str:
@@ -49,7 +50,11 @@ class Knob(NamedTuple):
             return self.set_to(UNSET if following is None else following)
         if isinstance(value, str):
             raise BanditscopeError(f"Type a value for {self.name}.")
-        return self.set_to(1 if value is None else value + way * self.stride if self.stride else rung(value, way))
+        if value is None:
+            return self.set_to(self.first_number)
+        if self.stride:
+            return self.set_to(value + way * self.stride)
+        return self.set_to(rung(type(self.first_number)(value), way))
 
 
 def rung(value: float, way: int) -> float:
@@ -79,7 +84,7 @@ def knobs(view: ScenarioView) -> list[Knob]:
     ]
     horizon = Knob("horizon", scenario.horizon, "T, the number of rounds.", lambda new: scenario.changed(horizon=new))
     noise = [] if instance.reward_kind == "bernoulli" else [field("noise", instance.noise, fields["noise"].meaning)]
-    found[1:1] = [horizon, *noise]
+    found[1:1] = [horizon._replace(first_number=1), *noise]
     found += _parameter_knobs(view)
     found.append(Knob("seed", scenario.seed, "Fixes the noise.", lambda new: scenario.changed(seed=new), stride=1))
     told = instance.problem(scenario.horizon)
@@ -124,6 +129,7 @@ def _parameter_knobs(view: ScenarioView) -> list[Knob]:
             parameter.meaning,
             setter(name),
             _options_of(parameter),
+            first_number=parameter.first_number,
         )
         for name, parameter in known.items()
     ]

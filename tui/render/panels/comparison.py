@@ -12,6 +12,7 @@ from ....engine.studies.summary import Summary
 from ..axes import Axis
 from ..lines import Caption, right_aligned
 from ..look import Look
+from ..overlay import cell_of
 from ..plot_text import picture_lines
 
 
@@ -76,7 +77,7 @@ def draw_standings(view: Comparison, width: int, height: int) -> list[Text]:
 
 
 def _cells(axis: Axis, values: list[float], room: int) -> list[int]:
-    return np.rint(np.clip(axis.place(np.array(values)), 0, 1) * (room - 1)).astype(int).tolist()
+    return cell_of(axis.place(np.array(values)), room).tolist()
 
 
 def ruler(axis: Axis, room: int) -> str:

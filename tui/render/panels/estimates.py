@@ -12,6 +12,7 @@ from ....engine.steps.readings import Standing
 from ..axes import Axis, tick_labels
 from ..gauges import points_at
 from ..lines import Caption, paragraph
+from ..overlay import cell_of
 from ..view import View
 
 COLUMNS_FOR_A_TICK = 11
@@ -70,7 +71,7 @@ def _best_first(standing: Standing) -> list[int]:
 
 def _cells_at(values: Floats, axis: Axis, cells: int) -> list[int]:
     """Of those that are numbers."""
-    return np.rint(axis.place(values[np.isfinite(values)]).clip(0, 1) * (cells - 1)).astype(int).tolist()
+    return cell_of(axis.place(values[np.isfinite(values)]), cells).tolist()
 
 
 def _row(view: View, standing: Standing, arm: int, axis: Axis, cells: int) -> Text:

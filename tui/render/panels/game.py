@@ -12,6 +12,7 @@ from ....engine.studies.report.pictures import Line, Picture
 from ....engine.teaching.game import Game
 from ..lines import Caption, paragraph, right_aligned
 from ..look import Look
+from ..overlay import cell_of
 from ..plot_text import picture_lines
 
 RULES = (
@@ -61,7 +62,7 @@ def draw_choices(view: GameView, width: int, height: int) -> list[Text]:
             line.append(cell, {"next batch": palette.accent, "◆true gap": palette.truth}.get(header))
         if known[arm] and room >= 8:
             places = (fit.means[arm] + errors[arm] * np.array([-1, 0, 1]) - ends.min()) / (np.ptp(ends) or 1.0)
-            low, middle, high = np.rint(places * (room - 1)).astype(int)
+            low, middle, high = cell_of(places, room)
             cells = ["─" if low <= cell <= high else " " for cell in range(room)]
             cells[low], cells[high], cells[middle] = "├", "┤", "●"
             line.append("  " + "".join(cells), palette.curve(0))

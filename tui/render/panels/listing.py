@@ -1,6 +1,5 @@
 """The algorithm's listing, with the current line marked."""
 
-from rich.cells import cell_len
 from rich.text import Text
 
 from ..lines import Caption, wrapped
@@ -35,4 +34,4 @@ def draw(view: View, width: int, height: int) -> list[Text]:
 
 
 def rows(view: View, width: int) -> int:
-    return max(sum(cell_len(line) // (width - 1) + 1 for line in view.run.about.listing.values()), 1)
+    return len(draw(view, width, 1000))
