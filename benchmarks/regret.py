@@ -1,4 +1,4 @@
-"""`make regret`: pay-as-you-go beside its rivals, in the mean and in the tail. With ARGS=--write it renews the manual."""
+"""`make regret`: pay-as-you-go beside its rivals, in the mean and in the tail. ARGS=--write renews the manual."""
 
 import os
 

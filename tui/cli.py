@@ -257,6 +257,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
     def command() -> int:
         # Not `cli.main`, which would turn a closed pipe into exit code 1.
         with cli.make_context("banditscope", list(sys.argv[1:] if arguments is None else arguments)) as context:
-            return cli.invoke(context)
+            return cli.invoke(context) or 0
 
     return run_as_program(command)

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from ..common import limits
 from ..common.csv_text import as_csv
 from ..common.errors import BanditscopeError, shown
-from ..common.files import about_file, users_path, write_whole
+from ..common.files import about_file, check_that_it_is_new, users_path, write_whole
 from ..common.formatting import counted, listed, printable
 from ..common.schema import build, whole_number
 from ..inputs.scenario import EXPERIMENT_KIND
@@ -22,7 +22,7 @@ from ..inputs.spreadsheet.report import source_name
 from ..inputs.spreadsheet.table import ArmTable, read_table
 from ..runs.run import Run
 from .adviser import DEFAULT_ALGORITHM, checked_choice
-from .journal import EXPERIMENT_FORMAT, Arm, Batch, Journal, check_size, locked, read_journal, write_journal
+from .journal import EXPERIMENT_FORMAT, Arm, Batch, Journal, check_name, check_size, locked, read_journal, write_journal
 from .repeats import new_rows
 from .results import read_results
 from .run_sheet import run_sheet
@@ -58,9 +58,7 @@ class Experiment:
     ) -> "Experiment":
         """`arms` is a table's path, a DataFrame, or a dict for each arm. The options are those of any table."""
         experiment = cls(path)
-        with about_file(experiment.path):
-            if experiment.path.suffix.lower() != ".toml":
-                raise BanditscopeError("The experiment's file comes first, and its name must end in .toml.")
+        check_name(experiment.path)
         most_batches = whole_number("batches", batches, limits.EXPERIMENT_BATCHES)
         checked_choice(algorithm, most_batches)
         source = _source(arms)
@@ -83,7 +81,7 @@ class Experiment:
         )
         journal = replace(journal, next=State(journal).plan)
         with locked(experiment.path), about_file(experiment.path):
-            _check_that_it_is_new(experiment.path)
+            check_that_it_is_new(experiment.path)
             write_journal(experiment.path, journal)
         unused = (
             "\nThe outcomes in this table are not results of the experiment, and are not used."
@@ -122,7 +120,7 @@ class Experiment:
                 raise BanditscopeError(
                     "A run sheet's name must end in .csv. Once it is filled in, it may be saved as a workbook."
                 )
-            _check_that_it_is_new(target)
+            check_that_it_is_new(target)
             write_whole(target, as_csv(rows).encode("utf-8-sig"))  # Excel needs the mark to know the encoding
         self.report = printable(f"Wrote the run sheet {target}, with {counted(len(rows), 'row')}.")
 
@@ -184,11 +182,6 @@ class Experiment:
             write_journal(self.path, replace(after.journal, next=after.plan))
         self.report = f"Put back batch {last.number}."
         return status_of(after)
-
-
-def _check_that_it_is_new(path: Path) -> None:
-    if path.exists():
-        raise BanditscopeError("It exists already, and is left as it is. Choose another name.")
 
 
 def _source(table: Any) -> Any:

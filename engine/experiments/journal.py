@@ -94,10 +94,15 @@ class Journal(_Stored, frozen=True, kw_only=True):
         return tuple(arm.name for arm in self.arms)
 
 
-def read_journal(path: Path) -> Journal:
+def check_name(path: Path) -> None:
     with about_file(path):
         if path.suffix.lower() != ".toml":
             raise BanditscopeError("The experiment's file comes first, and its name ends in .toml.")
+
+
+def read_journal(path: Path) -> Journal:
+    check_name(path)
+    with about_file(path):
         return _parsed(toml_text(path, limits.EXPERIMENT_BYTES))
 
 

@@ -6,9 +6,11 @@ import numpy as np
 
 from ..common.csv_text import rows_of
 from ..common.formatting import printable
+from ..inputs.spreadsheet.column import folded
 from ..problem.streams import Purpose, random_stream
 from ..studies.report.tables import TextTable
 from .journal import Journal, Plan
+from .results import HEADERS
 
 MOST_ROWS = 100_000  # past that, nobody fills in a row a trial
 
@@ -48,5 +50,8 @@ def run_sheet(journal: Journal, plan: Plan) -> list[dict[str, Any]]:
         arms = np.flatnonzero(counts).tolist()
         before, after = {}, {"trials": counts[arms], "mean": [None] * len(arms), "sd": [None] * len(arms)}
     names = journal.names
-    settings = {header: [values[arm] for arm in arms] for header, values in settings_of(journal).items()}
+    settings = {
+        f"{header} (setting)" if folded(header) in HEADERS else header: [values[arm] for arm in arms]
+        for header, values in settings_of(journal).items()
+    }
     return rows_of({"batch": [batch] * len(arms), **before, "arm": [names[arm] for arm in arms]}, settings, after)

@@ -78,7 +78,7 @@ class Ledger:
             self.knots += (before, after)
 
     def record_rounds(self, counts: Ints, running_regret: Floats, batches: int) -> None:
-        """A sequence of rounds that opens this many batches: one, one a round, or none if it continues one."""
+        """A sequence of rounds that opens this many batches. They count as opening in its first rounds."""
         start, regret, before = self.now
         self.t += len(running_regret)
         self.batches += batches

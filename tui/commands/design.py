@@ -20,7 +20,7 @@ from ...engine.optimize.exact_design import whole_trials
 from ...engine.problem.instance import Instance
 from ..arguments.to_scenario import instance_fields
 from ..render.captions import tie
-from .console import console, print_csv, print_json, progress, say_what_was_read
+from .console import console, print_csv, print_json, print_table, progress, say_what_was_read
 
 MOST_ROWS = 40
 
@@ -100,7 +100,7 @@ def _print_json(answer: _Answer) -> None:
 
 
 def _print_text(answer: _Answer) -> None:
-    from rich.table import Table
+    from ...engine.studies.report.tables import TextTable
 
     instance = answer.instance
     design = answer.design
@@ -115,12 +115,8 @@ def _print_text(answer: _Answer) -> None:
         columns |= {"gap": instance.stacked_gaps, "weight w": allocation.weights}
         used |= allocation.weights > 0
     arms = np.flatnonzero(used | (len(names) <= MOST_ROWS))
-    table = Table("arm", box=None, header_style="bold")
-    for header in columns:
-        table.add_column(header, justify="right")
-    for arm in arms:
-        table.add_row(names[arm], *(number(values[arm]) for values in columns.values()))
-    out.print(table)
+    rows = [[names[arm], *(number(values[arm]) for values in columns.values())] for arm in arms]
+    print_table(out, TextTable(["arm", *columns], rows, names=1))
     if len(arms) < len(names):
         out.print(f" The other {counted(len(names) - len(arms), 'arm')} get no weight.", style="dim")
 

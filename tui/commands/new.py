@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...engine.common.errors import BanditscopeError
-from ...engine.common.files import BUNDLED, about_file
+from ...engine.common.files import BUNDLED, about_file, check_that_it_is_new
 from ...engine.common.formatting import printable
 from ..arguments.to_command import quoted
 
@@ -32,8 +32,7 @@ def main(file: str, kind: str | None) -> None:
         kind = kind or next((name for name, one in TEMPLATES.items() if one.suffix == path.suffix), None)
         if kind is None:
             raise BanditscopeError("The name must end in .toml, for a scenario, or .py, for an algorithm.")
-        if path.exists():
-            raise BanditscopeError("It exists already, and is left as it is. Choose another name.")
+        check_that_it_is_new(path)
         name = printable(path.name).replace("\\", "/").replace('"', "")
         with path.open("x", encoding="utf-8") as new:
             new.write((BUNDLED / f"new_{kind}.txt").read_text(encoding="utf-8").format(file=name))

@@ -41,8 +41,11 @@ def main(scenarios: Sequence[str], lessons: Sequence[str], host: str, port: int,
 
 def _listener(host: str, port: int) -> socket.socket:
     """Before the lessons are prepared, so that a port in use is refused at once."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        return socket.create_server(
+            (host, port), family=family, dualstack_ipv6=host == "::" and socket.has_dualstack_ipv6()
+        )
     except (OSError, UnicodeError) as error:
         cause = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
         raise BanditscopeError(

@@ -216,3 +216,9 @@ def test_records_at_once_lose_nothing(experiment):
     assert [writer.wait() for writer in writers] == [0, 0, 0]
     kept = sorted(batch.results[0].outcomes[0] for batch in experiment.state().journal.batches)
     assert kept == [10, 11, 12, 20, 21, 22, 30, 31, 32]
+
+
+def test_a_setting_may_be_called_what_a_column_of_results_is(folder):
+    experiment = Experiment.new("sd.toml", [{"name": "a", "sd": 1}, {"name": "b", "sd": 3}], budget=30)
+    sheet = [row | {"outcome": row["run"] / 7} for row in experiment.run_sheet()]
+    assert experiment.record(sheet).used == len(sheet)

@@ -135,14 +135,18 @@ def test_design_refuses_contexts_and_the_app_refuses_a_pipe(cli):
 )
 def test_heavy_libraries_load_only_when_needed(arguments, absent):
     code = f"import sys; from banditscope.tui.cli import main; main({arguments}); print(*sys.modules, file=sys.stderr)"
-    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stderr.split()
+    loaded = subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, encoding="utf-8", check=True
+    ).stderr.split()
     assert "click" in loaded
     assert not set(absent.split()) & set(loaded)
 
 
 def test_the_engine_loads_nothing_of_the_screen():
     code = "import sys, banditscope.engine as e; e.run('random-k3-d2'); print(*sys.modules)"
-    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    loaded = subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, encoding="utf-8", check=True
+    ).stdout.split()
     assert not {"textual", "rich", "plotext", "numba", "banditscope.tui"} & set(loaded)
 
 
