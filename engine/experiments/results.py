@@ -4,53 +4,23 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from ..common import limits
 from ..common.arrays import Floats, Ints, Mask, plain
 from ..common.errors import BanditscopeError, shown, unknown
-from ..common.formatting import listed, printable
-from ..inputs.spreadsheet.column import Column, folded, incomplete_rows
-from ..inputs.spreadsheet.layout import Layout, read_layout, row_list
+from ..inputs.spreadsheet.column import Column, incomplete_rows
+from ..inputs.spreadsheet.layout import read_layout, row_list
 from ..inputs.spreadsheet.numbers import OTHER_MARK
 from ..inputs.spreadsheet.options import FileOptions
-from ..inputs.spreadsheet.roles import is_bookkeeping
 from .journal import Journal, Result
+from .result_columns import ArmFinder, find_columns, loosely
 from .tally import Tally, pooled
 
 MOST_OUTCOMES_KEPT = 5000  # in one batch. Past that, the file holds each arm's mean and sd.
-HEADERS = {
-    "arm": "arms?|names?|variants?|treatments?|label",
-    "batch": "batch",
-    "outcome": "outcomes?|results?|reward|response",
-    "trials": "trials|n|count|visitors|visits|impressions",
-    "successes": "success(es)?|conversions|clicks",
-    "mean": "mean|average|avg",
-    "sd": r"sd|s\.d\.|std|std?\.? ?dev|standard deviation",
-}
 NO_NUMBER = "Mend it. If that trial failed, delete its row."
-FORMS = "Results have the columns arm,outcome; or arm,trials,successes; or arm,trials,mean,sd."
-
-
-class ArmFinder:
-    """Knows an arm by its name, also after a spreadsheet has changed its case, or made 7 of 007."""
-
-    def __init__(self, names: Sequence[str]) -> None:
-        self.names = names
-        self._exact = {name: arm for arm, name in enumerate(names)}
-        self._loose: dict[str, int | None] = {}
-        for arm, name in enumerate(names):
-            self._loose[_loosely(name)] = None if _loosely(name) in self._loose else arm
-
-    def find(self, cell: str) -> int | None:
-        return self._exact[cell] if cell in self._exact else self._loose.get(_loosely(cell))
-
-
-def _loosely(name: str) -> str:
-    name = folded(printable(name)).removeprefix("'")  # a run sheet puts that before what looks like a formula
-    return repr(float(name.replace(",", "."))) if re.fullmatch(r"[-+]?\d+([.,]\d+)?", name) else name
 
 
 @dataclass(frozen=True)
@@ -91,19 +61,12 @@ class Rows:
         return results
 
 
-class _Columns(NamedTuple):
-    arm: Column
-    batch: Column | None
-    values: dict[str, Column]  # by their keys in HEADERS
-    settings: list[Column]
-
-
 def read_results(source: Path | Any, journal: Journal, options: FileOptions) -> Rows:
     finder = ArmFinder(journal.names)
     if isinstance(source, Mapping):
         source = _records(source)
-    layout = read_layout(source, options, lambda row: any(_names_an_arm(cell, finder) for cell in row.cells))
-    columns = _find_columns(layout, journal, finder, options)
+    layout = read_layout(source, options, lambda row: any(finder.knows(cell) for cell in row.cells))
+    columns = find_columns(layout, journal, finder, options)
     decimal = _decimal_of_counts(columns.values, options) or layout.decimal_of(list(columns.values.values()), options)
     values = {key: column.numbers(decimal, NO_NUMBER) for key, column in columns.values.items()}
     trials = values.get("trials", np.ones(layout.rows))
@@ -115,6 +78,8 @@ def read_results(source: Path | Any, journal: Journal, options: FileOptions) -> 
             raise BanditscopeError(f"{columns.arm.where(index)}: {problem}")
     arms = [found[cell] for cell in columns.arm.cells]
     _check_settings(columns.settings, arms, journal.names)
+    if "rate" in values:
+        values["successes"] = np.rint(values["rate"] * trials)
     # No trials need no outcome, and one has no sd.
     needed = [
         column.without(trials < (2 if key == "sd" else 1)) if key != "trials" else column
@@ -155,17 +120,13 @@ def _decimal_of_counts(columns: dict[str, Column], options: FileOptions) -> str 
 def _check_settings(settings: list[Column], arms: list[int | None], names: Sequence[str]) -> None:
     """Someone who tried other settings may have changed those on the sheet, and left the name."""
     for column in settings:
-        loose, first = {cell: _loosely(cell) for cell in set(column.cells)}, {}
+        loose, first = {cell: loosely(cell) for cell in set(column.cells)}, {}
         for index, (arm, cell) in enumerate(zip(arms, column.cells, strict=True)):
             if cell and arm is not None and loose[first.setdefault(arm, cell)] != loose[cell]:
                 raise BanditscopeError(
                     f"{column.where(index)}: {names[arm]} has {shown(cell)} here, and {shown(first[arm])} above. "
                     "Arms go by name, so give each row the name of what was really tried."
                 )
-
-
-def _names_an_arm(cell: str, finder: ArmFinder) -> bool:
-    return bool(cell) and finder.find(cell) is not None
 
 
 def _records(results: Mapping[Any, Any]) -> list[dict[str, Any]]:
@@ -177,58 +138,6 @@ def _records(results: Mapping[Any, Any]) -> list[dict[str, Any]]:
         else:
             records += [{"arm": name, "outcome": outcome} for outcome in plain(np.atleast_1d(given))]
     return records
-
-
-def _find_columns(layout: Layout, journal: Journal, finder: ArmFinder, options: FileOptions) -> _Columns:
-    settings = {folded(header) for header in journal.arms[0].settings or journal.arms[0].features}
-    outcome = None if options.outcome is None else layout.column(options.outcome)
-    by_key: dict[str, Column] = {}
-    others, of_settings = [], []
-    for column in layout.columns:
-        header = folded(column.header)
-        key = next((key for key, pattern in HEADERS.items() if re.fullmatch(pattern, header)), None)
-        is_a_setting = header.endswith("(setting)") or (header in settings and header not in HEADERS)
-        if column is outcome:
-            continue
-        if is_a_setting:
-            of_settings.append(column)
-        elif key is None or (key == "arm" and key in by_key):
-            others.append(column)
-        elif by_key.setdefault(key, column) is not column:
-            raise BanditscopeError(f"Both {by_key[key].title} and {column.title} may hold the {key}. Rename one.")
-
-    arm = by_key.pop("arm", None) or _column_of_arms(others, finder)
-    batch = by_key.pop("batch", None)
-    others = [column for column in others if column is not arm and not is_bookkeeping(column, layout)]
-    if outcome:
-        by_key = {"outcome": outcome, **{key: by_key[key] for key in by_key.keys() & {"trials"}}}
-    elif len(others) == 1 and not by_key:
-        by_key = {"outcome": others[0]}
-    elif (
-        len(by_key) == 1
-        and "successes" in by_key
-        and set(by_key["successes"].uses) <= {"0", "1"} | set(by_key["successes"].code or ())
-    ):
-        by_key = {"outcome": by_key["successes"]}
-    if "outcome" in by_key and not by_key["outcome"].uses and len(others) == 1 and not outcome:
-        raise BanditscopeError(
-            f"The outcome is blank. If {others[0].title} holds it, pass `outcome={others[0].reference}`."
-        )
-    if set(by_key) not in ({"outcome"}, {"trials", "successes"}, {"trials", "mean", "sd"}):
-        names = listed([column.name for column in layout.columns], most=8)
-        advice = "" if by_key else " Name the outcome with `outcome=COLUMN`."
-        raise BanditscopeError(f"{FORMS} This has {names}.{advice}")
-    return _Columns(arm, batch, by_key, of_settings)
-
-
-def _column_of_arms(columns: list[Column], finder: ArmFinder) -> Column:
-    """Where no header says. If the names are numbers, a count of the rows may look like them."""
-    shares = {c: sum(_names_an_arm(cell, finder) for cell in c.cells[:200]) / len(c.cells[:200]) for c in columns}
-    best = [column for column, share in shares.items() if share == max(shares.values()) > 0]
-    if len(best) != 1:
-        found = f"Both {best[0].title} and {best[1].title} may hold" if best else "No column holds"
-        raise BanditscopeError(f"{found} the arms' names, such as {shown(finder.names[0])}. Head the right one arm.")
-    return best[0]
 
 
 def _rows_that_lack_a_value(columns: list[Column], options: FileOptions) -> list[int]:
@@ -246,9 +155,11 @@ def _check_values(values: dict[str, Floats], columns: dict[str, Column], kept: M
             raise BanditscopeError(f"{columns[key].where(index)}: {shown(columns[key].cells[index])} {rule}.")
 
     for key in ("trials", "successes"):
-        if key in values:
+        if key in columns:
             refuse(key, (values[key] < 0) | (values[key] != np.rint(values[key])), "is not a whole number from 0")
-    if "successes" in values:
+    if "rate" in columns:
+        refuse("rate", (values["rate"] < 0) | (values["rate"] > 1), "is no rate from 0 to 100%")
+    if "successes" in columns:
         refuse("successes", values["successes"] > values["trials"], "is more than the trials")
     if "sd" in values:
         refuse("sd", values["sd"] < 0, "cannot be a standard deviation")

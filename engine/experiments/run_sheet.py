@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 
 from ..common.csv_text import rows_of
-from ..common.formatting import printable
+from ..common.formatting import percent, printable
 from ..inputs.spreadsheet.column import folded
 from ..problem.streams import Purpose, random_stream
 from ..studies.report.tables import TextTable
 from .journal import Journal, Plan
-from .results import HEADERS
+from .result_columns import HEADERS
 
 MOST_ROWS = 100_000  # past that, nobody fills in a row a trial
 
@@ -30,13 +30,18 @@ def settings_of(journal: Journal) -> dict[str, list[float | str]]:
 
 def plan_table(journal: Journal, plan: Plan) -> TextTable:
     """A row for each arm that is to be tried."""
-    settings = settings_of(journal)
+    settings, size = settings_of(journal), sum(plan.trials.values())
     rows = [
-        [name, *(printable(str(values[arm])) for values in settings.values()), f"{plan.trials[name]:,}"]
+        [
+            name,
+            *(printable(str(values[arm])) for values in settings.values()),
+            f"{plan.trials[name]:,}",
+            percent(plan.trials[name] / size),
+        ]
         for arm, name in enumerate(journal.names)
         if plan.trials.get(name)
     ]
-    return TextTable(["arm", *map(printable, settings), "trials"], rows, names=1)
+    return TextTable(["arm", *map(printable, settings), "trials", "share"], rows, names=1)
 
 
 def run_sheet(journal: Journal, plan: Plan) -> list[dict[str, Any]]:

@@ -23,6 +23,7 @@ def format_option(*names: str) -> Decorator:
 
 file_options = _together(
     click.option("--outcome", metavar="COLUMN", help="Table: the column of what was measured, by header or number."),
+    click.option("--trials-column", metavar="COLUMN|none", help="Table: how many trials each outcome rests on."),
     click.option("--drop-missing", is_flag=True, default=None, help="Table: drop the rows that lack a value."),
     click.option("--sheet", metavar="NAME", help="Table: the sheet of a workbook."),
     click.option("--header/--no-header", default=None, help="Table: whether its first row is a header."),
@@ -45,7 +46,6 @@ table_options = _together(
     click.option("--intercept", is_flag=True, default=None, help="Table: put a constant 1 before the features."),
     click.option("--squares", metavar="A,B,...|all", help="Table: add these columns' squares to the model."),
     click.option("--interactions", metavar="A,B,...|A:B|all", help="Table: add these columns' products in pairs."),
-    click.option("--trials-column", metavar="COLUMN|none", help="Table: how many trials each outcome rests on."),
     click.option("--totals/--means", default=None, help="Table: whether an outcome is its trials' total or mean."),
     click.option("--no-merge", "merge", flag_value=False, default=None, help="Table: keep repeated rows as arms."),
     file_options,

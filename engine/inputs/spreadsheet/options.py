@@ -33,6 +33,7 @@ class FileOptions:
     skip_footer: RowCount | None = parameter(None, "Rows to pass over at the bottom. Unset: sums and notes.")
     drop_missing: bool = parameter(False, "Whether to drop the rows that lack a value.")
     outcome: ColumnName | None = parameter(None, "The column of what was measured.")
+    trials_column: ColumnName | None = parameter(None, "How many trials each row's outcome rests on, or `none`.")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -44,7 +45,6 @@ class TableOptions(FileOptions):
     leave_out: list[ColumnName] | None = parameter(None, "Columns not to use.")
     factors: list[ColumnName] | None = parameter(None, "Columns whose values are levels, even if they are numbers.")
     numbers: list[ColumnName] | None = parameter(None, "Columns that are numbers, whatever they look like.")
-    trials_column: ColumnName | None = parameter(None, "How many trials each row's outcome rests on, or `none`.")
     totals: bool | None = parameter(None, "Whether an outcome is the total of its trials, and not their mean.")
     merge: bool = parameter(True, "Whether rows with the same name and features are one arm.")
     intercept: bool = parameter(False, "Whether to put a constant 1 before the features.")

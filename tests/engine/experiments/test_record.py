@@ -222,3 +222,20 @@ def test_a_setting_may_be_called_what_a_column_of_results_is(folder):
     experiment = Experiment.new("sd.toml", [{"name": "a", "sd": 1}, {"name": "b", "sd": 3}], budget=30)
     sheet = [row | {"outcome": row["run"] / 7} for row in experiment.run_sheet()]
     assert experiment.record(sheet).used == len(sheet)
+
+
+EXPORT = 'Variant,Sessions,Users,Clicks,Bought,Rate\nA,"1,500","1,200",400,48,4.00%\n007,"1,900","1,100",300,55,5.00%\n'
+
+
+@pytest.mark.parametrize("outcome", ["Bought", "Rate"])
+def test_an_analytics_export_is_asked_about_and_then_read_as_counts(folder, outcome):
+    experiment = Experiment.new("shop.toml", ARMS, budget=30_000)
+    for text, options, message in (
+        (EXPORT, {}, "trials_column"),
+        (EXPORT.replace("Bought", "Orders"), {"trials_column": "Users"}, "'Clicks'.*'Orders'"),
+        (EXPORT.replace("Sessions,Users", "Hits,People"), {"outcome": outcome}, "one row an arm"),
+    ):
+        with pytest.raises(BanditscopeError, match=message):
+            recorded(experiment, text, **options)
+    status = recorded(experiment, EXPORT, outcome=outcome, trials_column="Users")
+    assert (status.used, [arm["estimate"] for arm in status.arms[::2]]) == (2300, pytest.approx([0.04, 0.05]))
