@@ -11,7 +11,7 @@ from ..arguments.to_scenario import scenario_from
 from .console import progress
 from .study_output import check_files, report
 
-ADVICE = "To step through one of these runs, leave out `compare` and pass its seed with --seed."
+ADVICE = "To step through one of these runs, leave out `compare` and --runs, and pass its seed with --seed."
 
 
 def main(

@@ -48,7 +48,9 @@ def main(paper: str | None, workers: int | None, output: str, figure: str | None
         for report in reports:
             _print_report(report)
         console().print(
-            f"Verdicts that we did not expect: {surprises}." if surprises else "Every verdict is the expected one."
+            f"Verdicts that we did not expect: {surprises}."
+            if surprises
+            else "Each verdict, ✓ or ✗, is the one that our findings state."
         )
     return int(surprises > 0)
 

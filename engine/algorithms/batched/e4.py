@@ -287,7 +287,7 @@ E4.about = About(
         "estimate": "fit θ̂; find the leader and the gaps Δ̂",
         "weights": "batch 1: solve for the weights w",
         "test": "batch 2: if Z ≥ β, keep the leader",
-        "eliminate": "batch 3 on: drop arms with Δ̂ > 2ε",
+        "eliminate": "batch 3 on: drop arms with Δ̂ > margin",
         "commit": "one arm left: play it to the end",
     },
     source=f"{quantities.E4_SLIDES}, Algorithm 1.",

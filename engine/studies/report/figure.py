@@ -24,6 +24,7 @@ STYLE: Any = {
     "lines.linewidth": 2.5,
     "text.parse_math": False,  # a label is a user's text, dollar signs and all
     "svg.fonttype": "none",
+    "pdf.fonttype": 42,  # many journals refuse the default, Type 3
 }
 NO_MATPLOTLIB = "A figure needs matplotlib: pip install matplotlib, or install the `figures` extra."
 SLIDE_WIDTH = 13.33  # inches

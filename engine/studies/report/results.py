@@ -133,7 +133,9 @@ class Results:
         return self.table(for_a_paper=True).as_markdown()
 
     def to_latex(self) -> str:
-        return self.table(for_a_paper=True).as_latex()
+        from anyascii import anyascii
+
+        return f"% Regret at the horizon: {printable(anyascii(self.title))}\n{self.table(for_a_paper=True).as_latex()}"
 
     def __repr__(self) -> str:
         table = self.table(for_a_paper=True)

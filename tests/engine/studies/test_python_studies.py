@@ -93,7 +93,7 @@ def test_labels_stay_text_in_every_table(cli):
     label = r"[x] 5% & $a_b$ \input{f} <b>|*~^#"
     result = compare(DEMO, {label: "e4", "=1+1": "base"}, runs=2)
     latex, markdown = result.to_latex().splitlines(), result.to_markdown().splitlines()
-    assert latex[4].startswith(
+    assert latex[5].startswith(
         r"{[}x] 5\% \& \$a\_b\$ \textbackslash{}input\{f\} \textless{}b\textgreater{}\textbar{}{*}\textasciitilde{}"
         r"\textasciicircum{}\# &"
     )
@@ -101,6 +101,7 @@ def test_labels_stay_text_in_every_table(cli):
     assert "<b>" not in result._repr_html_()
     assert [row["label"] for row in csv.DictReader(io.StringIO(result.to_csv()))] == [label, "'=1+1"]
     printed = cli("compare", DEMO, "--runs", 2, "--format", "latex").out
+    assert printed.startswith("% Regret") and "T=10,000" in printed
     assert (printed.isascii(), "E$^4$" in printed) == (True, True)
 
 

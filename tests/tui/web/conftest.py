@@ -30,7 +30,7 @@ def new_page(browser):
         page.set_default_timeout(60_000)
         page.asked = []
         page.on("request", lambda request: page.asked.append(request.url))
-        page.on("pageerror", faults.append)
+        page.on("pageerror", lambda fault: faults.append(fault))
         page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
         return page
 

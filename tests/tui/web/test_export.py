@@ -22,7 +22,7 @@ theta = [1, 0]
 names = ["{MARKUP}", "</script>&amp;", "漢字"]
 """
 
-pytestmark = pytest.mark.xdist_group("export")  # one worker makes what these tests share
+pytestmark = pytest.mark.xdist_group("web")  # one worker makes what these tests share
 
 
 @pytest.fixture(scope="module")

@@ -23,7 +23,7 @@ TABLE = "name,x,y,score\nleft,1,0,5\nright,0,1,3\nboth,1,1,7\nhalf,0.5,0.5,4.2\n
 SCENARIO = 'format = 2\ntitle = "{}"\nhorizon = 1000\n[instance]\narms = "{}"\noutcome = "score"\n'
 NOT_OFFERED = "opens only the scenarios and lessons in its lists"
 
-pytestmark = pytest.mark.xdist_group("serve")  # one worker makes what these tests share
+pytestmark = pytest.mark.xdist_group("web")  # one worker makes what these tests share
 
 
 @pytest.fixture(scope="module")
