@@ -21,7 +21,7 @@ def main(scenarios: Sequence[str], lessons: Sequence[str], host: str, port: int,
     from ..web.serve.visits import Caps
 
     with _listener(host, port) as listener, tempfile.TemporaryDirectory(prefix="banditscope-") as folder:
-        with progress("Preparing the lessons") as report:
+        with progress("Working out the lessons") as report:
             launch = prepared(Path(folder), scenarios, lessons, report)
         classroom = Classroom(launch, Caps(**caps))  # pyright: ignore[reportArgumentType]
 

@@ -67,7 +67,9 @@ class Picker(Dialog):
         self._fill(event.value.strip().lower())
 
     def _fill(self, typed: str) -> None:
-        matches = [entry for entry in self._entries if typed in entry.value.lower()]
+        matches = [
+            entry for entry in self._entries if typed in entry.value.lower() or entry.caption.startswith(f"{typed}. ")
+        ]
         matches.sort(key=lambda entry: (entry.value.lower() != typed, not entry.value.startswith(typed)))
         width = min(max((len(entry.value) for entry in self._entries), default=0), 30) + 2
         options, self._shown = [], {}

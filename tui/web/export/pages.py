@@ -22,7 +22,7 @@ from ...render.view import Focus, View
 from .markup import LOOK, as_html, escaped
 from .pictures import Picture, picture_of, picture_of_a_study
 
-RUN_ROWS, LESSON_ROWS = 30, 23
+RUN_ROWS, ROWS_FOR_ALL_PANELS, ROWS_FOR_A_FEW = 30, 28, 23
 CONTENTS = "contents"
 LESSON_HINT = "← → turn the page"
 RUN_HINT = "← → a batch, ↑ ↓ a step"
@@ -138,12 +138,13 @@ def _pictures_of(lesson: Lesson, page: LessonPage) -> Iterator[tuple[str, Pictur
         focus=Focus.of(step, page),
         has_letter_keys=False,
     )
-    picture = picture_of(view, LESSON_ROWS)
+    rows = ROWS_FOR_A_FEW if step.show else ROWS_FOR_ALL_PANELS
+    picture = picture_of(view, rows)
     yield str(page.place), picture
     for stage in picture.meanings("stage"):
         if stage < view.frame.stage:
             index = moves.to_stage(stage)(staged.run, staged.frame, True)
-            yield f"{page.place}:{stage}", picture_of(replace(view, index=index), LESSON_ROWS)
+            yield f"{page.place}:{stage}", picture_of(replace(view, index=index), rows)
 
 
 def _words(page: LessonPage) -> Iterator[str]:
