@@ -34,9 +34,8 @@ def record(scenario: Scenario, slots: Sequence[int], watched: int) -> Iterator[U
 
 def warm_up() -> Iterator[Update]:
     """Load what the other paper's demo needs, or compile it, before anyone asks for it."""
-    demo = load_scenario(AP_UCB_DEMO).changed(horizon=100)
     with warming_up():
-        demo.play(0).finish()
+        load_scenario(AP_UCB_DEMO).changed(horizon=100).play(0).finish()
     yield from ()
 
 
