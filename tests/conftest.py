@@ -17,12 +17,6 @@ settings.register_profile("long", max_examples=3000, deadline=None, suppress_hea
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
 
-@pytest.hookimpl(optionalhook=True)
-def pytest_xdist_auto_num_workers():
-    """One more than there are cores, since tests of the app and the browser spend much of their time waiting."""
-    return min((os.cpu_count() or 1) + 1, 8)
-
-
 class Printed(NamedTuple):
     status: int
     out: str

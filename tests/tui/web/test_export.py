@@ -124,6 +124,7 @@ def test_a_run_steps_by_keys_clicks_and_touch_and_names_stay_text(new_page, cli,
     page.click('.current [data-stage="1"]')
     assert is_at(end_of_batch_1)
 
+    words_on(page)
     touch = page.context.new_cdp_session(page)
     for kind, points in (("Start", [300]), ("Move", [400]), ("Move", [500]), ("End", [])):
         points = [{"x": x, "y": 300} for x in points]

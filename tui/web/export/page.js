@@ -133,14 +133,15 @@ addEventListener("click", ({ target }) => {
   if (target === dialog) dialog.close();
 });
 
-let touched = null;
-addEventListener("touchstart", ({ touches }) => {
-  touched = touches.length === 1 && visualViewport.scale <= 1.01 ? touches[0] : null;  // or it is a pinch, or a pan
-});
-addEventListener("touchend", ({ changedTouches: [end] }) => {
-  if (!touched || dialog.open) return;
-  const across = end.clientX - touched.clientX, down = end.clientY - touched.clientY;
-  if (Math.abs(across) > Math.max(SWIPE_PIXELS, 2 * Math.abs(down))) press(across < 0 ? "right" : "left");
+addEventListener("touchstart", ({ touches, target }) => {
+  if (touches.length > 1 || visualViewport.scale > 1.01 || dialog.open) return;  // a pinch, or a pan
+  const start = touches[0];
+  // On the target, since a picture may be painted anew under the finger, and the window then hears no more of it.
+  target.addEventListener("touchend", ({ changedTouches: [end], touches: others }) => {
+    if (end.identifier !== start.identifier || others.length || visualViewport.scale > 1.01) return;
+    const across = end.clientX - start.clientX, down = end.clientY - start.clientY;
+    if (Math.abs(across) > Math.max(SWIPE_PIXELS, 2 * Math.abs(down))) press(across < 0 ? "right" : "left");
+  }, { once: true });
 });
 
 addEventListener("hashchange", show);
