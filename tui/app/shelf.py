@@ -22,10 +22,12 @@ class Shelf(NamedTuple):
         self._file_of(name).write_bytes(pickled((lesson, list(pages(lesson)))))
 
     def lesson(self, name: str) -> tuple[Lesson, list[LessonPage]]:
-        known = name if name in self.all_lessons else load_lesson(name).name
-        if known not in self.all_lessons:  # another spelling of a teacher's file
-            return load_lesson(name), []
-        return pickle.loads(self._file_of(known).read_bytes())
+        if name not in self.all_lessons:
+            lesson = load_lesson(name)
+            if lesson.name not in self.all_lessons:  # another spelling of a teacher's file
+                return lesson, []
+            name = lesson.name
+        return pickle.loads(self._file_of(name).read_bytes())
 
     def _file_of(self, name: str) -> Path:
         return self.folder / f"lesson-{self.all_lessons.index(name)}"
