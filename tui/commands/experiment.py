@@ -63,7 +63,10 @@ def record(file: str, results: str, again: bool, **options: Any) -> None:
 
 def status(file: str, output: str) -> None:
     found = Experiment(file).status()
-    print_json(found) if output == "json" else _print_status(file, found)
+    if output == "json":
+        print_json(found)
+    else:
+        _print_status(file, found)
 
 
 def undo(file: str) -> None:

@@ -28,12 +28,10 @@ def main(scenarios: Sequence[str], lessons: Sequence[str], host: str, port: int,
         def announce() -> None:
             address, bound_port = listener.getsockname()[:2]
             print(f"http://{_name_in_a_link(host, address)}:{bound_port}/?token={classroom.token}", flush=True)
-            is_local = ipaddress.ip_address(address).is_loopback
-            who = (
-                "It works on this machine only; --host 0.0.0.0 opens it to your network."
-                if is_local
-                else ("Anyone on your network who has it can use the app.")
-            )
+            if ipaddress.ip_address(address).is_loopback:
+                who = "It works on this machine only; --host 0.0.0.0 opens it to your network."
+            else:
+                who = "Anyone on your network who has it can use the app."
             print(f"{who} Ctrl-C stops the server.", file=sys.stderr)
 
         asyncio.run(classroom.listen(listener, announce))

@@ -20,7 +20,7 @@ ENGINE = Path(__file__).parents[2]
 
 _kernels: set[Callable[..., Any]] = set()
 _unregistered: list[Callable[..., Any]] = []
-_warming_up: set[int] = set()  # the thread that is
+_warming_up: set[int] = set()  # the id of the thread that is warming the compiler up, if one is
 _lock = threading.Lock()
 
 

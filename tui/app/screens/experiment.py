@@ -49,9 +49,14 @@ class ExperimentScreen(Viewer[Cursor[View]]):
     def _is_on_top_of_a_simulation(self) -> bool:
         return self.app.screen_stack[0] is not self
 
+    def _idle_actions(self) -> set[str]:
+        if self._state.done:
+            return {"record", "run_sheet"}
+        return set() if self._state.tallies else {"undo"}
+
     def _show(self) -> None:
         self.show_view()
-        idle = {"record", "run_sheet"} if self._state.done else set() if self._state.tallies else {"undo"}
+        idle = self._idle_actions()
         hints = [(key.shown, key.hint) for key in self.KEYS if key.hint and key.action not in idle]
         back = [("esc", "back")] if self._is_on_top_of_a_simulation else []
         self.hints.view = HintList([*hints[:-2], *back, *hints[-2:]], self.view.look, always=2 + len(back))

@@ -115,10 +115,11 @@ class Stepper(Viewer[Session]):
             self.tutor.action_leave()
 
     def _open_by_name(self, name: str) -> None:
-        if is_experiment(name.strip("\"'")):
+        file = name.strip("\"'")
+        if is_experiment(file):
             from .experiment import ExperimentScreen
 
-            self.app.push_screen(ExperimentScreen(name.strip("\"'"), self.view.look))
+            self.app.push_screen(ExperimentScreen(file, self.view.look))
             return
         self.open(self._what_if if self._what_if and name == LAST_WHAT_IF else scenario_typed(name))
         self.tell(with_flags(self.view.scenario.made.report))
