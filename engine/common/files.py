@@ -52,13 +52,12 @@ def read_text(
     path: Path, limit: Limit, encoding: str | None = None, among: Iterable[str] | None = None
 ) -> tuple[str, str]:
     """The text, and its encoding. Unless that is given, it is detected: `among` these, or all that are in use today."""
-    import chardet
-
     data = read_bytes(path, limit)
-    era = chardet.EncodingEra.MODERN_WEB
-    encoding = (
-        encoding or chardet.detect(data, encoding_era=era, include_encodings=among, max_bytes=limit.most)["encoding"]
-    )
+    if not encoding:
+        import chardet
+
+        era = chardet.EncodingEra.MODERN_WEB
+        encoding = chardet.detect(data, encoding_era=era, include_encodings=among, max_bytes=limit.most)["encoding"]
     if encoding is None:
         raise BanditscopeError(f"{path}: This is not a text file. Save it as CSV or TOML text.")
     try:

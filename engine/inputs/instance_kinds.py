@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple
 
 import numpy as np
 from msgspec import Meta
@@ -19,8 +19,10 @@ from ..problem.contexts import ContextArray, RandomUnitVectors
 from ..problem.finite_contexts import FiniteContexts
 from ..problem.instance import Instance
 from ..problem.streams import Purpose, random_stream
-from .spreadsheet.table import Settings
 from .world import InstanceSource, World
+
+if TYPE_CHECKING:
+    from .spreadsheet.table import Settings
 
 
 class Made(NamedTuple):
@@ -32,7 +34,7 @@ class Made(NamedTuple):
     has_theta: bool = True  # without it, only a design can be made
     is_redrawn: bool = False  # whether each seed has a c* of its own
     feature_names: tuple[str, ...] = ()  # if a table gave them
-    settings: Settings | None = None  # likewise
+    settings: "Settings | None" = None  # likewise
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)

@@ -17,8 +17,7 @@ from ..problem.instance import Instance
 from ..runs.play import Simulation, check_suits
 from .algorithm_choice import Choice, settings_text
 from .instance_kinds import KINDS, Kind, Made
-from .migration import upgraded_instance
-from .spreadsheet.layout import SUFFIXES as TABLE_SUFFIXES
+from .spreadsheet.options import TABLE_SUFFIXES
 from .table_kind import Table
 
 FORMAT = 2
@@ -247,6 +246,8 @@ def _from_document(document: dict[str, Any], origin: str, path: Path, fields: Ma
     limits.ALGORITHMS.check(len(file.algorithms))
     stored = file.instance
     if file.format == 1 and _kind_of(stored) is Table:
+        from .migration import upgraded_instance
+
         stored = upgraded_instance(stored, path.parent)
     table = overlaid(stored, fields)
     made = _make(table, path.parent)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,8 +14,9 @@ from ..optimize.conditioning import span_basis
 from .instance_kinds import FixedKind, Made
 from .spreadsheet.fit import Fit, fit_outcome
 from .spreadsheet.options import TableOptions
-from .spreadsheet.report import MOST_NAMED
-from .spreadsheet.table import ArmTable, read_table
+
+if TYPE_CHECKING:
+    from .spreadsheet.table import ArmTable
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -26,6 +28,10 @@ class Table(FixedKind, TableOptions):
     noise: float | None = parameter(None, "The standard deviation of a reward.")  # pyright: ignore[reportIncompatibleVariableOverride]
 
     def make(self, folder: Path) -> Made:
+        # Loaded only now, so that other scenarios do not wait for the reader.
+        from .spreadsheet.report import MOST_NAMED
+        from .spreadsheet.table import read_table
+
         path = users_path(self.arms, folder)
         with about_file(path):
             table = read_table(path, self)
@@ -50,7 +56,7 @@ class Table(FixedKind, TableOptions):
         settings = None if self.move else table.settings
         return Made(instance, report=report, has_theta=has_theta, feature_names=table.feature_names, settings=settings)
 
-    def _fit(self, table: ArmTable) -> Fit | None:
+    def _fit(self, table: "ArmTable") -> Fit | None:
         if table.observations is None:
             return None
         fit, rows = fit_outcome(table.observations), counted(len(table.observations.means), "row")

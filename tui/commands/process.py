@@ -79,6 +79,7 @@ def _prepare() -> None:
             # Windows would write to a file or a pipe in an old code page, which has no θ.
             is_left_to_windows = os.name == "nt" and "PYTHONIOENCODING" not in os.environ
             stream.reconfigure(encoding="utf-8" if is_left_to_windows else None, errors=SPELL_ERRORS)
+    gc.set_threshold(50_000)  # by default, Python looks for garbage hundreds of times while libraries load
     atexit.register(gc.freeze)  # or the last collection, over all that numba made, delays the prompt
     sys.unraisablehook = _repeat_a_swallowed_signal
 

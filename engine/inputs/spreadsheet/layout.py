@@ -7,16 +7,14 @@ from typing import Any
 
 from ...common.errors import BanditscopeError, shown, unknown
 from ...common.formatting import counted, listed
-from . import workbook
 from .cells import Row, Sheet, sheet_of_records
 from .column import Column, decimal_mark, folded
 from .footer import IsData, count_notes, count_summaries
 from .header import ROWS_SAMPLED, find_start, gives_units
 from .numbers import is_number
-from .options import ColumnName, FileOptions
+from .options import WORKBOOK_SUFFIXES, ColumnName, FileOptions
 from .text_file import read_text_file
-
-SUFFIXES = (".csv", ".tsv", ".txt", ".tab", ".dat", ".data", *workbook.SUFFIXES)
+from .workbook import read_workbook
 
 
 @dataclass(frozen=True)
@@ -54,7 +52,7 @@ def read_layout(source: Path | Any, options: FileOptions, is_data: IsData = lamb
     if not isinstance(source, Path):
         sheet = sheet_of_records(source)
         return Layout(_columns(sheet.rows[0].cells, _some(sheet.rows[1:])), True, "", [])
-    reader = workbook.read_workbook if source.suffix.lower() in workbook.SUFFIXES else read_text_file
+    reader = read_workbook if source.suffix.lower() in WORKBOOK_SUFFIXES else read_text_file
     return _layout_of(reader(source, options), options, is_data)
 
 

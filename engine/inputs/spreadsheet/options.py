@@ -8,6 +8,9 @@ from msgspec import Meta
 from ...common.errors import BanditscopeError
 from ...common.schema import parameter
 
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
+TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".tab", ".dat", ".data", *WORKBOOK_SUFFIXES)
+
 ColumnName = str | int  # a header, or a number from 1
 RowCount = Annotated[int, Meta(ge=0)]
 

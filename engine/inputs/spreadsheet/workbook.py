@@ -15,8 +15,6 @@ from .options import ColumnName, FileOptions
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook
 
-SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
-
 
 def read_workbook(path: Path, options: FileOptions) -> Sheet:
     from python_calamine import CalamineError, CalamineWorkbook
