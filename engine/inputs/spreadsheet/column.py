@@ -128,7 +128,7 @@ class Column:
     @cached_property
     def _plain(self) -> Floats | None:
         """Plain cells, nearly all that there ever are, are converted a column at a time."""
-        if not re.search(r"[^-+eE0-9.,\n]", self.text) and not ("," in self.text and "." in self.text):
+        if re.fullmatch(r"[-+eE0-9.,\n]*", self.text) and not ("," in self.text and "." in self.text):
             with contextlib.suppress(ValueError):
                 values = np.array(self.text.replace(",", ".").split("\n"), float)
                 if len(values) == len(self.cells) and np.abs(values).max() <= LARGEST:

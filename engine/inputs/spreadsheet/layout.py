@@ -47,16 +47,24 @@ class Layout:
         return options.decimal or decimal_mark(columns, self.delimiter)
 
 
-def read_layout(source: Path | Any, options: FileOptions, is_data: IsData = lambda row: False) -> Layout:
+def _unvouched(row: Row) -> bool:
+    return False
+
+
+def read_layout(source: Path | Any, options: FileOptions, is_data: IsData = _unvouched) -> Layout:
     """From a file, or from Python's records. `is_data` vouches for rows that are certainly not part of a footer."""
     if not isinstance(source, Path):
         sheet = sheet_of_records(source)
         return Layout(_columns(sheet.rows[0].cells, _some(sheet.rows[1:])), True, "", [])
-    reader = read_workbook if source.suffix.lower() in WORKBOOK_SUFFIXES else read_text_file
-    return _layout_of(reader(source, options), options, is_data)
+    return layout_of(read_sheet(source, options), options, is_data)
 
 
-def _layout_of(sheet: Sheet, options: FileOptions, is_data: IsData) -> Layout:
+def read_sheet(path: Path, options: FileOptions) -> Sheet:
+    reader = read_workbook if path.suffix.lower() in WORKBOOK_SUFFIXES else read_text_file
+    return reader(path, options)
+
+
+def layout_of(sheet: Sheet, options: FileOptions, is_data: IsData = _unvouched) -> Layout:
     rows = _some(sheet.rows[: max(len(sheet.rows) - (options.skip_footer or 0), 0)])
     first, has_header = find_start(rows, options.header)
     headers = rows[first].cells if has_header else []

@@ -12,16 +12,17 @@ from ...common.arrays import Floats
 from ...common.errors import BanditscopeError, shown
 from ...optimize.conditioning import feature_scales
 from ...problem.checks import checked_arms, checked_names
-from .cells import cell_text
+from .cells import Row, Sheet, cell_text
 from .column import Column, folded, incomplete_rows
 from .fit import Observations
-from .layout import Layout, read_layout, row_list
+from .layout import Layout, layout_of, read_layout, read_sheet, row_list
 from .model import Term, model_terms
 from .options import Doubt, TableOptions
 from .report import describe
 from .roles import Role, Roles, find_roles
 
 MOST_PARTS_OF_A_NAME = 4
+TOP_ROWS, LEFT_COLUMNS = 200, 8
 TOTALS = re.compile(r"(?i)success(es)?|conversions|clicks|purchases|orders|sign-?ups|total.*|sum.*")
 MEANS = re.compile(r"(?i)mean.*|average.*|.*rate")
 
@@ -42,12 +43,16 @@ class ArmTable:
 
 def read_table(source: Path | Any, options: TableOptions, merges_nameless: bool = False) -> ArmTable:
     """Nameless rows that are alike count as one arm in data, and as two in a list of arms, unless `merges_nameless`."""
-    layout = read_layout(source, options)
+    if isinstance(source, Path):
+        sheet = read_sheet(source, options)
+        _check_size_by_its_edges(sheet, options, merges_nameless)
+        layout = layout_of(sheet, options)
+    else:
+        layout = read_layout(source, options)
     roles = find_roles(layout, options)
     if not roles.features and not roles.only(Role.NAME):
         raise BanditscopeError("It has no column to use as a feature. Is `delimiter` needed?")
-    is_data = bool(roles.only(Role.OUTCOME) or roles.only(Role.NAME)) or merges_nameless
-    merges = options.merge and is_data and not isinstance(options.names, list)
+    merges = _merges(roles, options, merges_nameless)
     if not merges:
         limits.check_shape(layout.rows, len(roles.features))
 
@@ -74,6 +79,26 @@ def read_table(source: Path | Any, options: TableOptions, merges_nameless: bool 
     feature_names = tuple(term.name for term in terms)
     report = describe(source, replace(layout, remarks=layout.remarks + remarks), roles, len(firsts), feature_names)
     return ArmTable(checked_names(names, len(firsts)), features, feature_names, settings, observations, report)
+
+
+def _merges(roles: Roles, options: TableOptions, merges_nameless: bool) -> bool:
+    is_data = bool(roles.only(Role.OUTCOME) or roles.only(Role.NAME)) or merges_nameless
+    return options.merge and is_data and not isinstance(options.names, list)
+
+
+def _check_size_by_its_edges(sheet: Sheet, options: TableOptions, merges_nameless: bool) -> None:
+    """Millions of cells take a second to sort out. The top rows show the features, and the left columns the rows."""
+    if sum(len(row.cells) for row in sheet.rows) <= limits.ENTRIES.most:
+        return
+    top = sheet.rows[:TOP_ROWS]
+    left = [Row(number, cells[:LEFT_COLUMNS]) for number, cells in sheet.rows if any(cells[:LEFT_COLUMNS])]
+    try:
+        roles = find_roles(layout_of(sheet._replace(rows=top), options), options)
+        rows = layout_of(sheet._replace(rows=left), options).rows
+    except BanditscopeError:  # the whole table will settle it
+        return
+    if not _merges(roles, options, merges_nameless):
+        limits.check_shape(rows, len(roles.all(Role.NUMBER)))
 
 
 def _complete(layout: Layout, roles: Roles, options: TableOptions) -> tuple[Layout, Roles]:

@@ -6,6 +6,7 @@ import pytest
 from helpers import driving
 
 from banditscope.engine import load_scenario, run
+from banditscope.engine.common import limits
 from banditscope.engine.common.files import BUNDLED
 from banditscope.engine.inputs.saving import save_scenario
 
@@ -226,3 +227,17 @@ def test_a_scenario_saved_through_a_linked_folder_finds_its_csv(folder):
     (folder / "link").symlink_to(folder / "deep" / "er")
     save_scenario(load_scenario(saved(folder, CLEAN), {"theta": [1, 0]}), Path("link/w.toml"))
     assert load_scenario("link/w.toml").instance.names == NAMES
+
+
+@pytest.mark.parametrize("header", ["", ",".join("abcdefghijkl") + "\n"])
+def test_a_large_table_is_held_to_the_limit_by_its_arms_alone(cli, folder, monkeypatch, header):
+    monkeypatch.setattr(limits, "ENTRIES", limits.ENTRIES._replace(most=12 * 250))
+    arms = np.random.default_rng(0).integers(1, 99, (251, 12))
+
+    def design(rows, *options):
+        (folder / "t.csv").write_text(header + "\n".join(",".join(map(str, row)) for row in rows))
+        return cli("design", "t.csv", "--format", "json", *options)
+
+    design(arms).refused("3,000; this is 3,012")
+    assert len(design(arms, "--leave-out", 11).json["names"]) == 251
+    assert len(design([*arms[1:], arms[1:].sum(axis=0)]).json["names"]) == 250
