@@ -25,7 +25,7 @@ from ..shared.phase_quantities import TRACE
 from .short_phases import ShortPhases
 
 PHASES_PLAYED_SINGLY = 200  # a run keeps the frames of fewer
-FEW_ROUNDS = 10_000  # on fixed arms, these are played before the compiler would have loaded
+FEW_PHASES = 4000  # on fixed arms, these are played before the compiler would have loaded
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,8 @@ class PhaseWiseUcb:
 
 
 def _is_worth_compiling(bandit: Bandit) -> bool:
-    return bandit.remaining > (0 if bandit.changing else FEW_ROUNDS) and RoundFeed.suits(bandit)
+    phases_left = bandit.remaining * bandit.batches / bandit.t  # at the pace so far
+    return phases_left > (0 if bandit.changing else FEW_PHASES) and RoundFeed.suits(bandit)
 
 
 # What the screen and the manual say about it.

@@ -36,6 +36,8 @@ class State(NamedTuple):
     checkpoint: int  # no phase starts after this round
     room: Floats  # how much further the trace may climb. Below 0, the phase is over.
     arm: Ints
+    pulls: Floats  # of that arm, not yet in `this_phase`
+    total: Floats  # what they paid
     phases: Ints  # begun since they were last counted
 
 
@@ -57,9 +59,13 @@ def choose(state: State, now: Round) -> int:
 
 @kernel
 def learn(state: State, now: Round, arm: int, reward: float) -> None:
-    growth, _ = absorb(state.this_phase, now.arms[arm], reward, 1.0)
-    state.this_phase.log_growth[0] += math.log(growth)
+    state.pulls[0] += 1
+    state.total[0] += reward
     state.room[0] -= state.last_phase.variances[arm]
+    if now.changing or state.room[0] < 0:  # a phase on fixed arms repeats one, so a single update will do
+        growth, _ = absorb(state.this_phase, now.arms[arm], state.total[0], state.pulls[0])
+        state.this_phase.log_growth[0] += math.log(growth)
+        state.pulls[0] = state.total[0] = 0.0
     if state.room[0] < 0:
         overwrite(state.last_phase, state.this_phase)
         overwrite(state.this_phase, state.no_data)
@@ -100,13 +106,15 @@ class ShortPhases:
             last_phase=RunningFit.of(last_phase, bandit.n_arms),
             this_phase=RunningFit.of(prior.no_data, 0),
             no_data=RunningFit.of(prior.no_data, 0),
-            prior_rows=math.sqrt(prior.penalty) * prior.coordinates.of_theta.T.copy(),
+            prior_rows=prior.rows,
             radius=self._radius,
             limit=self._limit,
             horizon=bandit.horizon,
             checkpoint=times[bisect_right(times, bandit.t)],
             room=np.array([-1.0]),
             arm=np.array([0]),
+            pulls=np.array([0.0]),
+            total=np.array([0.0]),
             phases=self._phases,
         )
         self._feed.advance(loop_of(choose, learn, self._feed.model.pay), state, bandit.horizon)
