@@ -14,7 +14,12 @@ from ...common.errors import BanditscopeError
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Kernels allocate nothing, and counting references to their arrays would cost more than their arithmetic.
-OPTIONS = {"_nrt": False, "error_model": "numpy", "fastmath": {"reassoc", "contract", "nsz", "arcp"}}
+OPTIONS = {
+    "_nrt": False,
+    "no_cfunc_wrapper": True,  # nothing calls a kernel from C, and this spares a tenth of the compiling
+    "error_model": "numpy",
+    "fastmath": {"reassoc", "contract", "nsz", "arcp"},
+}
 FEW_MULTIPLICATIONS = 200_000
 ENGINE = Path(__file__).parents[2]
 

@@ -74,7 +74,11 @@ def best_within(tolerance: float, scores: Floats, luck: float) -> int:
 
 @kernel
 def largest(values: Floats) -> float:
-    top = values[0]
-    for value in values:
-        top = max(top, value)
-    return top
+    """Four at a time, since the processor must wait for each step of a single running maximum."""
+    a = b = c = e = values[0]
+    for i in range(len(values) // 4):
+        a, b = max(a, values[4 * i]), max(b, values[4 * i + 1])
+        c, e = max(c, values[4 * i + 2]), max(e, values[4 * i + 3])
+    for i in range(len(values) - len(values) % 4, len(values)):  # the values left over
+        a = max(a, values[i])
+    return max(max(a, b), max(c, e))
