@@ -48,16 +48,22 @@ def whitener(rows: Floats, weights: Floats | None = None) -> Floats:
     if not rows.shape[1]:
         return np.empty((0, 0))
     scaled = rows if weights is None else np.sqrt(weights)[:, None] * rows
-    if len(rows) >= MANY_ROWS:  # then the matrix itself is ten times quicker, and will do if it is well conditioned
-        sizes, directions = np.linalg.eigh(scaled.T @ scaled)
-        if sizes[0] > sizes[-1] / MILD_CONDITION:
-            return directions / np.sqrt(sizes)
+    if len(rows) >= MANY_ROWS and (quick := _quick_whitener(scaled)) is not None:
+        return quick
     return np.linalg.inv(triangle_of(scaled))
+
+
+def _quick_whitener(rows: Floats) -> Floats | None:
+    """From the matrix Σ row·row' itself. None unless that is so well conditioned that rounding cannot matter."""
+    sizes, directions = np.linalg.eigh(rows.T.dot(rows))
+    return directions / np.sqrt(sizes) if sizes.item(0) > sizes.item(-1) / MILD_CONDITION else None
 
 
 def span_basis(arms: Floats) -> Floats:
     """The d × rank matrix that takes the arms to coordinates in their span, in which Σ xx' = I."""
     scales = feature_scales(arms)
+    if (quick := _quick_whitener(arms * scales)) is not None:
+        return scales[:, None] * quick
     basis = scales[:, None] * split_space(unit_rows(arms * scales))[0]
     with contextlib.suppress(np.linalg.LinAlgError):
         basis = basis @ whitener(arms @ basis)

@@ -15,6 +15,7 @@ from .conditioning import spanning_rows
 
 ROUGH = 1.05  # the largest variance may be this many times the rank
 MOST_STEPS = 200
+ARMS_AT_ONCE = 2000  # contexts can have millions, and so many stay in the cache
 
 
 class Whitening(NamedTuple):
@@ -25,7 +26,8 @@ class Whitening(NamedTuple):
 
     def covering(self, arms: Floats) -> "Whitening":
         """Rescaled so that the longest of these arms has length 1."""
-        longest = math.sqrt(squared_norms(arms.dot(self.of_arms)).max()) or 1.0
+        blocks = (arms[start : start + ARMS_AT_ONCE] for start in range(0, len(arms), ARMS_AT_ONCE))
+        longest = math.sqrt(max(squared_norms(block.dot(self.of_arms)).max() for block in blocks)) or 1.0
         return Whitening(self.of_arms / longest, self.of_theta * longest)
 
 
