@@ -14,6 +14,7 @@ from functools import cached_property
 
 import numpy as np
 
+from ..common.arrays import Floats
 from ..common.errors import BanditscopeError
 from ..optimize.whitening import Whitening
 from ..problem.bandit import Bandit
@@ -55,10 +56,15 @@ class Prior:
         root[:, :rank] = self.coordinates.of_arms / math.sqrt(self.penalty)
         return Ridge(np.zeros(features), root, 0.0)
 
+    @cached_property
+    def rows(self) -> Floats:
+        """Rows whose Σ xx' is V₀."""
+        return math.sqrt(self.penalty) * self.coordinates.of_theta.T.copy()
+
     def trace_under(self, fit: Ridge) -> float:
         """tr(V⁻¹·V₀)."""
-        root = fit.root.T.dot(self.coordinates.of_theta)
-        return self.penalty * float(np.vdot(root, root))
+        whitened = self.rows.dot(fit.root).ravel()
+        return float(whitened.dot(whitened))
 
 
 def prior_for(bandit: Bandit, given_penalty: float | None) -> Prior:

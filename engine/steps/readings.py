@@ -6,6 +6,7 @@ All of it is plain data. A reading stays on screen until a later one with the sa
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
@@ -157,7 +158,7 @@ class Phase:
     key = "phase"
 
 
-@dataclass(slots=True)
+@dataclass
 class Directions:
     """How much a plan would measure in each direction, as a multiple of what an earlier phase did.
 
@@ -165,9 +166,29 @@ class Directions:
     the d-th root of its determinant.
     """
 
-    gains: Floats  # the largest first
-    features: Ints  # the feature that each direction mostly lies along, or −1 for a mixture
+    root: Floats  # B⁻¹ = root · root'
+    prior_rows: Floats  # B′ is Σ xx' over these rows, one for each direction,
+    plan_rows: Floats  # and over these
     key = "directions"
+
+    @cached_property
+    def _eigenpairs(self) -> tuple[Floats, Floats]:
+        """With B⁻¹ = R·R' and B′ = X'X, the eigenvalues of B⁻¹·B′ are the squared singular values of X·R."""
+        rows, rank = np.concatenate((self.prior_rows, self.plan_rows)), max(len(self.prior_rows), 1)
+        _, singular_values, axes = np.linalg.svd(rows @ self.root, full_matrices=False)
+        return singular_values[:rank] ** 2, axes[:rank] @ self.root.T
+
+    @cached_property
+    def gains(self) -> Floats:
+        """The largest first."""
+        return np.maximum(self._eigenpairs[0], np.finfo(float).tiny)
+
+    @cached_property
+    def features(self) -> Ints:
+        """The feature that each direction mostly lies along, or −1 for a mixture."""
+        squares = self._eigenpairs[1] ** 2
+        mostly_along_one = squares.max(axis=1) > squares.sum(axis=1) / 2
+        return np.where(mostly_along_one, squares.argmax(axis=1), -1)
 
     @property
     def mean(self) -> float:

@@ -4,11 +4,10 @@ The measure is the sum of the arms' variances, or the log growth of the determin
 """
 
 import math
-from collections.abc import Iterator
 
 import numpy as np
 
-from ...common.arrays import Floats, Ints, squared_norms
+from ...common.arrays import Floats, Ints, squared_norms, triangle_of
 from ...common.rounding import EQUAL, MOST_PULLS, pick_best, round_down
 from ...estimation.ridge import Ridge
 from ...problem.bandit import Bandit
@@ -64,9 +63,9 @@ class RepeatedArm:
     def added_to(self, fit: Ridge) -> Ridge:
         return fit.with_arm(self._features, self.length, self._total)
 
-    def rows(self) -> Iterator[Floats]:
-        """Blocks of rows whose Σ xx' is the plan's."""
-        yield math.sqrt(self.length) * self._features[None]
+    def rows(self) -> Floats:
+        """A few rows whose Σ xx' is the plan's."""
+        return math.sqrt(self.length) * self._features[None]
 
     def shown(self) -> tuple[Reading, ...]:
         estimate = self._fit.estimate(self._bandit.arms, self._bandit.noise, self._radius)
@@ -136,11 +135,13 @@ class ArmSequence:
     def added_to(self, fit: Ridge) -> Ridge:
         return with_rounds(self._bandit, fit, self._start, self._arms[: self.length], self._rewards)
 
-    def rows(self) -> Iterator[Floats]:
-        """Blocks of rows whose Σ xx' is the plan's."""
+    def rows(self) -> Floats:
+        """A few rows whose Σ xx' is the plan's."""
         bandit = self._bandit
+        rows = np.empty((0, bandit.dimension))
         for part, contexts in contexts_of(bandit, self._start, self._start + self.length, bandit.block_length):
-            yield contexts[np.arange(len(contexts)), self._arms[part]]
+            rows = triangle_of(np.concatenate((rows, contexts[np.arange(len(contexts)), self._arms[part]])))
+        return rows
 
     def shown(self) -> tuple[Reading, ...]:
         estimate = self._fit.estimate(self._bandit.problem.arms_in(self._start), self._bandit.noise, self._radius)

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ...common.arrays import Floats, triangle_of
+from ...common.arrays import Floats
 from ...estimation.prior import Prior
 from ...estimation.ridge import Ridge
 from ...problem.bandit import Bandit
@@ -47,7 +47,7 @@ def plan_by_trace(
             else "the plan runs {rounds:round} before the trace passes A·d: {trace}."
         ),
         trace,
-        Later(Directions.key, lambda: _directions(plan, fit, prior)),
+        Later(Directions.key, lambda: Directions(fit.root, prior.rows, plan.rows())),
         radius,
         *plan.shown(),
         *readings,
@@ -90,23 +90,12 @@ def plan_by_growth(bandit: Bandit, fit: Ridge, radius: Scalar, factor: float, la
     return plan
 
 
-def _directions(plan: Plan, fit: Ridge, prior: Prior) -> Directions:
-    """With B⁻¹ = R·R' and B′ = X'X, the eigenvalues of B⁻¹·B′ are the squared singular values of X·R."""
-    rows = math.sqrt(prior.penalty) * prior.coordinates.of_theta.T @ fit.root  # B′ starts from λI
-    for block in plan.rows():
-        rows = triangle_of(np.concatenate((rows, block @ fit.root)))
-    _, singular_values, axes = np.linalg.svd(rows, full_matrices=False)
-    gains = np.maximum(singular_values[: prior.dimension] ** 2, np.finfo(float).tiny)
-    squares = (axes[: prior.dimension] @ fit.root.T) ** 2
-    mostly_along_one = squares.max(axis=1) > squares.sum(axis=1) / 2
-    return Directions(gains, np.where(mostly_along_one, squares.argmax(axis=1), -1))
-
-
 def _is_wanted(bandit: Bandit, plan: Plan) -> bool:
     """Whether to make the plan's step. A bulk run on fixed arms needs just the last, for its leader."""
     return bandit.watched or (plan.length >= bandit.remaining and not bandit.changing)
 
 
 def _history(plan: Plan, start: float) -> Floats:
-    points = min(plan.length, HISTORY_POINTS) + 1
-    return start + plan.measures_after(np.linspace(0, plan.length, points).round().astype(np.int64))
+    steps = min(plan.length, HISTORY_POINTS)
+    rounds = np.rint(np.arange(steps + 1) * (plan.length / max(steps, 1)))
+    return start + plan.measures_after(rounds.astype(np.int64))
