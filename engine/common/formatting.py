@@ -9,7 +9,7 @@ from typing import Any
 
 def number(value: Any, digits: int = 3) -> str:
     """Whole numbers in full up to a billion, and others to `digits` significant figures."""
-    if isinstance(value, Integral) and abs(int(value)) < 10**9:
+    if not isinstance(value, float) and isinstance(value, Integral) and abs(int(value)) < 10**9:
         return f"{value:,}"
     value = float(value)
     if math.isnan(value):
@@ -39,8 +39,11 @@ def _trimmed(decimal: str) -> str:
 
 def told_apart(first: float, second: float) -> tuple[str, str]:
     """Both numbers with enough figures that unequal ones do not look equal."""
-    digits = next((n for n in range(3, 9) if number(first, n) != number(second, n)), 3)
-    return number(first, digits), number(second, digits)
+    for digits in range(3, 9):
+        one, other = number(first, digits), number(second, digits)
+        if one != other:
+            return one, other
+    return number(first), number(second)
 
 
 def counted(count: Any, noun: str) -> str:

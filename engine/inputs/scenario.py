@@ -54,7 +54,7 @@ class Scenario:
 
     @classmethod
     def of(cls, instance: Instance, horizon: Any) -> "Scenario":
-        return cls("", "", *_clock(horizon, 0), {}, Path(), Made(instance), _default_algorithms(instance))
+        return cls("", "", _checked_horizon(horizon), 0, {}, Path(), Made(instance), _default_algorithms(instance))
 
     @cached_property
     def instance(self) -> Instance:
@@ -150,7 +150,8 @@ class Scenario:
         fields: Mapping[str, Any] | None = None,
         algorithms: Sequence[Choice | str] = (),
     ) -> "Scenario":
-        horizon, seed = _clock(self.horizon if horizon is None else horizon, self.seed if seed is None else seed)
+        horizon = self.horizon if horizon is None else _checked_horizon(horizon)
+        seed = self.seed if seed is None else _checked_seed(seed)
         new = replace(self, horizon=horizon, seed=seed, loaded=self.loaded or self)
         if fields:
             table = overlaid(self.fields, fields)
@@ -161,8 +162,12 @@ class Scenario:
         return new
 
 
-def _clock(horizon: Any, seed: Any) -> tuple[int, int]:
-    return whole_number("horizon", horizon, limits.HORIZON), whole_number("seed", seed, limits.SEED, least=0)
+def _checked_horizon(horizon: Any) -> int:
+    return whole_number("horizon", horizon, limits.HORIZON)
+
+
+def _checked_seed(seed: Any) -> int:
+    return whole_number("seed", seed, limits.SEED, least=0)
 
 
 def overlaid(table: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
@@ -242,7 +247,7 @@ def _from_document(document: dict[str, Any], origin: str, path: Path, fields: Ma
     if document.get("kind") == EXPERIMENT_KIND:
         raise BanditscopeError("This is a real experiment, so there is no truth to simulate. Ask for its status.")
     file = build(_File, check_format(document, FORMAT), "key")
-    horizon, seed = _clock(file.horizon, file.seed)
+    horizon, seed = _checked_horizon(file.horizon), _checked_seed(file.seed)
     limits.ALGORITHMS.check(len(file.algorithms))
     stored = file.instance
     if file.format == 1 and _kind_of(stored) is Table:

@@ -1,6 +1,6 @@
 """Turns an algorithm's steps into frames, and keeps a few hundred at most."""
 
-from collections import deque
+from bisect import bisect_right
 from dataclasses import replace
 from typing import Any
 
@@ -40,7 +40,8 @@ class Recorder:
         self._batches_before_stage = 0
         self._active_before_stage = self._active
 
-        self._checkpoints = deque(sample_times(bandit.horizon))
+        self._checkpoints = sample_times(bandit.horizon)
+        self._checkpoints_passed = 1  # the first is round 0
         self._frames_at_horizon = 0
         self._knots_used = 0
 
@@ -66,15 +67,13 @@ class Recorder:
         return self._last
 
     def _is_due(self) -> bool:
-        t, passed_a_checkpoint = self._bandit.t, False
-        while self._checkpoints and self._checkpoints[0] <= t:
-            self._checkpoints.popleft()
-            passed_a_checkpoint = t > 0
+        t, before = self._bandit.t, self._checkpoints_passed
+        self._checkpoints_passed = bisect_right(self._checkpoints, t)
         if self._last is None or self._last.index < FRAMES_KEPT_SINGLY:
             return True
         if t == self._bandit.horizon:
             self._frames_at_horizon += 1
-        return passed_a_checkpoint or 0 < self._frames_at_horizon <= FRAMES_AT_THE_HORIZON
+        return self._checkpoints_passed > before or 0 < self._frames_at_horizon <= FRAMES_AT_THE_HORIZON
 
     def _frame(self, step: Step, line: int | None) -> Frame:
         bandit, last = self._bandit, self._last
@@ -102,7 +101,7 @@ class Recorder:
             pulls=frozen(bandit.pulls),
             readings=dict(self._readings),
             fresh=frozenset(fresh),
-            dropped=tuple(np.flatnonzero(self._active_before_stage & ~self._active).tolist()),
+            dropped=tuple((self._active_before_stage & ~self._active).nonzero()[0].tolist()),
             truth=self._truth(arms),
         )
 
@@ -154,14 +153,15 @@ def _kept(reading: Reading, n_arms: int) -> Reading:
         case Active():
             return Active(per_arm(reading.mask, bool), printable(reading.why))
         case PerArm() if reading.values is not None:
-            return replace(reading, values=per_arm(reading.values, float))
+            return PerArm(reading.about, per_arm(reading.values, float), reading.inputs)
         case Gauge():
             if reading.direction not in (">=", "<="):
                 raise BanditscopeError(f"A gauge's direction is '>=' or '<='; got {shown(reading.direction)}.")
             history = None if reading.history is None else frozen(reading.history, float).ravel()
             threshold = reading.threshold if isinstance(reading.threshold, Scalar) else float(reading.threshold)
-            return replace(reading, value=float(reading.value), threshold=threshold, history=history)
-        case Scalar() if not isinstance(reading.value, int):
+            value, direction = float(reading.value), reading.direction
+            return Gauge(reading.about, value, threshold, direction, history, reading.inputs, reading.note)
+        case Scalar() if type(reading.value) is not float and not isinstance(reading.value, int):
             return replace(reading, value=float(reading.value))
         case Chosen() if not 0 <= reading.arm < n_arms or reading.round < 1:
             raise BanditscopeError(f"Chosen takes an arm from 0 to {n_arms - 1} and a round from 1.")

@@ -42,11 +42,13 @@ class Sentences(Formatter):
         if format_spec == "arm":
             return self.names[int(value)]
         if format_spec == "arms":
-            return listed([self.names[arm] for arm in np.flatnonzero(value).tolist()])
+            return listed([self.names[arm] for arm in np.asarray(value).ravel().nonzero()[0].tolist()])
         if isinstance(value, Gauge):
             return value.comparison
         if isinstance(value, Scalar):
             value = value.value
-        if isinstance(value, Real) and len(format_spec) > 1 and format_spec.isalpha():
+        if not isinstance(value, (int, float, Real)):  # the first two are far quicker to test
+            return format(value, format_spec)
+        if len(format_spec) > 1 and format_spec.isalpha():
             return counted(value, format_spec)
-        return number(value) if isinstance(value, Real) and not format_spec else format(value, format_spec)
+        return format(value, format_spec) if format_spec else number(value)

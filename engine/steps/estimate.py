@@ -49,7 +49,7 @@ class Estimate:
         """The arm with the highest estimate, among the active ones if those are given."""
         if self.drawn is not None and (active is None or active[self.drawn]):
             return self.drawn
-        means = np.nan_to_num(self.means, nan=-np.inf)
+        means = np.fmax(self.means, -np.inf)  # which turns NaN into −∞
         return int((means if active is None else np.where(active, means, -np.inf)).argmax())
 
     def draw_leader(self, active: Mask, lots: np.random.Generator) -> int:
