@@ -4,7 +4,7 @@ import pytest
 from helpers import ARMS, DEMO, play
 
 from banditscope.engine import Instance, run
-from banditscope.engine.algorithms.shared import phase_steps
+from banditscope.engine.algorithms.shared.phase_plans import RepeatedArm
 from banditscope.engine.algorithms.shared.phase_quantities import TRACE
 
 
@@ -22,8 +22,8 @@ def test_frames_are_plain_data_and_later_steps_leave_them_alone():
 
 
 def test_a_costly_reading_is_worked_out_only_for_the_frames_that_are_kept(monkeypatch):
-    calls, work_out = [], phase_steps._directions
-    monkeypatch.setattr(phase_steps, "_directions", lambda *given: calls.append(given) or work_out(*given))
+    calls, work_out = [], RepeatedArm.rows
+    monkeypatch.setattr(RepeatedArm, "rows", lambda *given: calls.append(given) or work_out(*given))
     result = run(DEMO, "phase-wise-ucb")
     showing = [frame for frame in result.frames if "directions" in frame.fresh]
     assert 0 < len(calls) == len(showing) < result.batches / 10
