@@ -20,6 +20,11 @@ class RewardModel(Protocol):
         """The σ that algorithms are told, unless the instance says otherwise."""
         ...
 
+    @property
+    def is_a_coin(self) -> bool:
+        """Whether a round's draw is compared with the mean, and not added to it."""
+        ...
+
     def sum_of(self, pulls: Any, means: Any, rng: np.random.Generator) -> Any:
         """What so many pulls pay in all, for one arm or an array of arms. The cost must not depend on `pulls`."""
         ...
@@ -28,10 +33,10 @@ class RewardModel(Protocol):
         """The chance in each of so many single rounds. It is drawn before their arms are chosen."""
         ...
 
-    @staticmethod
-    def pay(mean: Any, draw: Any) -> Any:
-        """A round's reward. Plain arithmetic, since it runs on arrays and also inside the compiled loop."""
-        ...
+
+def pay(mean: Any, draw: Any, is_a_coin: bool) -> Any:
+    """A round's reward. Plain arithmetic, since it runs on arrays and also inside the compiled loop."""
+    return 1.0 * (draw < mean) if is_a_coin else mean + draw
 
 
 @dataclass(frozen=True)
@@ -39,6 +44,7 @@ class GaussianRewards:
     """A pull pays its mean + σ·z, where z is standard normal."""
 
     noise: float
+    is_a_coin = False
 
     def sum_of(self, pulls: Any, means: Any, rng: np.random.Generator) -> Any:
         # A sum of n normal rewards is normal, with n times the mean and n times the variance.
@@ -51,10 +57,6 @@ class GaussianRewards:
 
     def draws(self, rounds: int, rng: np.random.Generator) -> Floats:
         return self.noise * rng.standard_normal(rounds)
-
-    @staticmethod
-    def pay(mean: Any, draw: Any) -> Any:
-        return mean + draw
 
 
 class RewardsWithOutliers(GaussianRewards):
@@ -73,16 +75,13 @@ class BernoulliRewards:
     """A pull pays 1 with a chance equal to its mean, and otherwise 0."""
 
     noise = 0.5  # whatever the mean, such a reward has tails no heavier than a normal's with this σ
+    is_a_coin = True
 
     def sum_of(self, pulls: Any, means: Any, rng: np.random.Generator) -> Any:
         return 1.0 * rng.binomial(pulls, np.clip(means, 0, 1))  # clipped only for rounding
 
     def draws(self, rounds: int, rng: np.random.Generator) -> Floats:
         return rng.random(rounds)
-
-    @staticmethod
-    def pay(mean: Any, draw: Any) -> Any:
-        return 1.0 * (draw < mean)
 
 
 RewardKind = Literal["gaussian", "outliers", "bernoulli"]

@@ -27,6 +27,7 @@ class Block(NamedTuple):
     offsets: Floats  # of each arm's mean from ⟨x, θ⟩
     means: Floats  # of the round being played
     draws: Floats  # with the chosen arm's mean, a draw gives the reward
+    is_a_coin: bool  # how it does so: see `pay`
     luck: Floats  # a uniform draw a round, for the algorithm
     normals: Floats  # normal draws a round, for the algorithm
     # Filled in by each call of the loop.
@@ -51,7 +52,6 @@ class RoundFeed:
         self._luck = bandit._stream(Purpose.LUCK_OF_A_ROUND)
         self._normals = normals
         self._batches_begun = batches_begun
-        self.model = self._simulator.model
         self._block = self._next_block()
 
     @staticmethod
@@ -95,6 +95,7 @@ class RoundFeed:
             offsets=self._simulator.instance.truth.offsets.copy(),
             means=self._simulator.instance.means.copy(),
             draws=self._simulator.draws(length),
+            is_a_coin=self._simulator.model.is_a_coin,
             luck=self._luck.random(length),
             normals=bandit.rng.standard_normal((length, self._normals)) if self._normals else np.empty((length, 0)),
             chosen=np.empty(length, np.int64),

@@ -5,6 +5,7 @@ import numpy as np
 from ..common.arrays import Floats, Ints
 from .instance import Instance
 from .ledger import Ledger
+from .rewards import pay
 from .streams import Purpose, random_stream
 
 
@@ -34,7 +35,7 @@ class Simulator:
             means = self.instance.truth.of(contexts.block(t, t + len(chosen)))
             by_arm = means.T.copy()  # a maximum down long columns is far quicker than along rows
             earned = by_arm[chosen, np.arange(len(chosen))]
-            rewards[part] = self.model.pay(earned, draws[part])
+            rewards[part] = pay(earned, draws[part], self.model.is_a_coin)
             running_regret = (by_arm.max(axis=0) - earned).cumsum()
             self.ledger.record_rounds(np.bincount(chosen, minlength=len(by_arm)), running_regret, 0 if start else 1)
         return rewards

@@ -16,7 +16,7 @@ from ..runs.play import Simulation
 
 # On Windows, CPU time goes in ticks of 16 ms, which is longer than many runs.
 _clock = time.perf_counter if sys.platform == "win32" else time.process_time
-_compiled: set[tuple[str, bool, str]] = set()
+_compiled: set[tuple[str, bool]] = set()
 
 
 class Outcomes(NamedTuple):
@@ -39,7 +39,7 @@ def play_seeds(scenario: Scenario, slot: int, seeds: range, with_c_star: bool = 
     with contextlib.redirect_stdout(sys.stderr) if scenario.algorithms[slot].is_file else contextlib.nullcontext():
         algorithm, about = scenario.algorithms[slot].build()
         changing = scenario.instance.changing
-        loop = about.name, changing, scenario.instance.reward_kind
+        loop = about.name, changing
         if about.compiles_on(changing) and loop not in _compiled:
             Simulation(algorithm, about, scenario.instance, min(scenario.horizon, 3), 0).finish()  # not to be timed
             _compiled.add(loop)

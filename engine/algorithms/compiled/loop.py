@@ -14,12 +14,15 @@ from ...common.arrays import Floats
 from ...estimation.prior import Prior
 from ...problem.bandit import Bandit
 from ...problem.ledger import sample_times
+from ...problem.rewards import pay
 from ...problem.round_feed import Block, Loop, RoundFeed
 from ...steps.readings import Chosen, Phase
 from ...steps.step import Step
 from .compiler import compiled, kernel
 from .ridge_kernels import RunningFit, absorb, absorb_fixed, rate_arms
 from .vectors import dot, largest
+
+kernel(pay)
 
 PAUSE = -1  # `choose` returns this in place of an arm when it needs Python, to call a solver
 ROUNDS_SHOWN_SINGLY = 20
@@ -38,13 +41,7 @@ class Round(NamedTuple):
 
 
 @cache
-def loop_of(
-    choose: Callable[[Any, Round], int],
-    learn: Callable[[Any, Round, int, float], None],
-    pay: Callable[[float, float], float],
-) -> Loop:
-    kernel(pay)
-
+def loop_of(choose: Callable[[Any, Round], int], learn: Callable[[Any, Round, int, float], None]) -> Loop:
     def advance(state: Any, block: Block, first: int, stop: int) -> int:
         means, regret = block.means, 0.0
         best = largest(means)
@@ -60,7 +57,7 @@ def loop_of(
                 for other in range(len(means)):
                     means[other] = dot(now.arms[other], block.theta) + block.offsets[other]
                 best = largest(means)
-            reward = pay(means[arm], block.draws[i])
+            reward = pay(means[arm], block.draws[i], block.is_a_coin)
             learn(state, now, arm, reward)
 
             regret += best - means[arm]
@@ -71,7 +68,7 @@ def loop_of(
         return stop
 
     # The name of its files in numba's cache: two processes must not write two loops to one.
-    advance.__qualname__ = f"{choose.__module__.rpartition('.')[2]}.{pay.__qualname__}"
+    advance.__qualname__ = choose.__module__.rpartition(".")[2]
     return compiled(advance)
 
 
@@ -86,7 +83,7 @@ def play_rounds(
 ) -> Iterator[Step]:
     """`describe` gets the state as it was before a round, with that round's arms and choice."""
     feed = RoundFeed(bandit, normals)
-    loop = loop_of(choose, learn, feed.model.pay)
+    loop = loop_of(choose, learn)
     for stop in _checkpoints(bandit):
         while bandit.t < stop:
             last_round = bandit.t == stop - 1

@@ -117,5 +117,5 @@ class ShortPhases:
             total=np.array([0.0]),
             phases=self._phases,
         )
-        self._feed.advance(loop_of(choose, learn, self._feed.model.pay), state, bandit.horizon)
+        self._feed.advance(loop_of(choose, learn), state, bandit.horizon)
         return state.last_phase.snapshot()
