@@ -8,7 +8,7 @@ from ...common.arrays import Floats, squared_norms
 from ...estimation.ridge import Ridge
 from ...optimize.rank_one import shrinkage
 from .compiler import kernel
-from .vectors import add_to, combine_rows, dot
+from .vectors import add_to, combine_rows, dot, largest
 
 kernel(shrinkage)
 
@@ -110,8 +110,8 @@ def absorb_fixed(fit: RunningFit, arms: Floats, arm: int, reward: float) -> floa
 @kernel
 def lift_means(fit: RunningFit) -> None:
     """Make the scores the means, lifted clear of 0, where rounding would break a tie between arms with no data."""
-    largest = 0.0
-    for mean in fit.means:
-        largest = max(largest, abs(mean))
     for arm in range(len(fit.means)):
-        fit.scores[arm] = fit.means[arm] + 2 * largest
+        fit.scores[arm] = abs(fit.means[arm])
+    lift = 2 * largest(fit.scores)
+    for arm in range(len(fit.means)):
+        fit.scores[arm] = fit.means[arm] + lift

@@ -34,8 +34,10 @@ from ..about import About
 from ..compiled.compiler import kernel
 from ..compiled.loop import Round, another_draw, fresh_fit, play_rounds
 from ..compiled.ridge_kernels import RunningFit, absorb_fixed, lift_means, solve
-from ..compiled.vectors import best_of, combine_rows, fill
+from ..compiled.vectors import best_of, combine_rows, fill, largest
 from ..shared.radii import oful_radius, radius_inputs
+
+NO_WEIGHT = 39  # the closest rival has q = 1, and beside that exp(−39) is lost in rounding
 
 
 class State(NamedTuple):
@@ -50,7 +52,8 @@ class State(NamedTuple):
     # Of the rivals. These change only when a round is stored.
     stale: Mask
     leader: Ints
-    terms: Floats  # m_z
+    closest: Ints  # the rival with the least m_z
+    terms: Floats  # m_z, or ∞ where it is too large to matter
     evidence: Floats  # m
     most_evidence: Floats  # the largest m so far, and at least 1
     shifts: Floats  # ν_z − θ̂
@@ -74,10 +77,10 @@ def choose(state: State, now: Round) -> int:
 
     fit, information = state.fit, state.information
     radius = root_b(state, (state.explored[0] + 1.0) ** 2)
-    top = -math.inf
     for x in range(len(now.arms)):
         state.widths[x] = radius * math.sqrt(fit.variances[x])
-        top = max(top, fit.means[x] / state.noise + state.widths[x])
+        fit.scores[x] = fit.means[x] / state.noise + state.widths[x]
+    top = largest(fit.scores)
     measure_information(state)
 
     own_gap = top - fit.means[leader] / state.noise
@@ -115,37 +118,56 @@ def root_b(state: State, u: float) -> float:
 
 @kernel
 def weigh_rivals(state: State, now: Round) -> None:
-    """Find the leader, and each rival's m_z and ν_z − θ̂ = Δ̂_z·V⁻¹(z − x̂) / ‖z − x̂‖²."""
+    """Find the leader, m, and the m_z and ν_z of the rivals that are close enough to get any weight."""
     fit = state.fit
     lift_means(fit)
-    leader = best_of(fit.scores, now.luck)
-    least = math.inf
+    state.leader[0] = leader = best_of(fit.scores, now.luck)
+    least = weigh(state, now, state.closest[0])  # last round's is likely to be the closest again
+    too_far = least + NO_WEIGHT / learning_rate(state, least)
     for z in range(len(now.arms)):
-        for i in range(len(state.difference)):
-            state.difference[i] = now.arms[z, i] - now.arms[leader, i]
-        variance = solve(fit, state.difference)
         gap = (fit.means[leader] - fit.means[z]) / state.noise
-        state.terms[z] = gap**2 / (2 * variance) if variance > 0 else math.inf
-        for i in range(len(state.difference)):
-            state.shifts[z, i] = gap / variance * fit.direction[i] if variance > 0 else 0.0
-        least = min(least, state.terms[z])
-    state.leader[0] = leader
+        most_variance = 2 * (fit.variances[leader] + fit.variances[z])  # ‖z − x̂‖² is never larger
+        state.terms[z] = math.inf if gap**2 > 2 * most_variance * too_far else 0.0
+    for z in range(len(now.arms)):
+        if state.terms[z] == 0 and weigh(state, now, z) < least:
+            least, state.closest[0] = state.terms[z], z
     state.evidence[0] = least
     state.most_evidence[0] = max(state.most_evidence[0], least)
     state.stale[0] = False
 
 
 @kernel
+def weigh(state: State, now: Round, z: int) -> float:
+    """Fill in ν_z − θ̂ = Δ̂_z·V⁻¹(z − x̂) / ‖z − x̂‖², and m_z, which is also returned."""
+    fit, leader = state.fit, state.leader[0]
+    for i in range(len(state.difference)):
+        state.difference[i] = now.arms[z, i] - now.arms[leader, i]
+    variance = solve(fit, state.difference)
+    gap = (fit.means[leader] - fit.means[z]) / state.noise
+    for i in range(len(state.difference)):
+        state.shifts[z, i] = gap / variance * fit.direction[i] if variance > 0 else 0.0
+    state.terms[z] = gap**2 / (2 * variance) if variance > 0 else math.inf
+    return state.terms[z]
+
+
+@kernel
+def learning_rate(state: State, evidence: float) -> float:
+    """η = log K / √(the largest m so far)."""
+    return math.log(len(state.terms)) / math.sqrt(max(state.most_evidence[0], evidence))
+
+
+@kernel
 def measure_information(state: State) -> None:
     count = len(state.information)
     overlaps = state.fit.scores  # borrowed, to hold ⟨ν_z − θ̂, x⟩ for every x
-    eta = math.log(count) / math.sqrt(state.most_evidence[0])
+    eta = learning_rate(state, state.evidence[0])
     total = 0.0
     fill(state.information, 0.0)
     for z in range(count):
-        q = math.exp(-eta * (state.terms[z] - state.evidence[0]))
-        total += q
-        if q > 1e-17:  # the closest rival has q = 1, so less than this is lost in rounding
+        exponent = eta * (state.terms[z] - state.evidence[0])
+        if exponent < NO_WEIGHT:
+            q = math.exp(-exponent)
+            total += q
             combine_rows(overlaps, state.shifts[z], state.features)
             for x in range(count):
                 state.information[x] += q * (abs(overlaps[x]) + state.widths[x]) ** 2
@@ -181,6 +203,7 @@ class Ids:
             explored=np.array([0]),
             stale=np.array([True]),
             leader=np.array([0]),
+            closest=np.array([0]),
             terms=np.zeros(bandit.n_arms),
             evidence=np.array([0.0]),
             most_evidence=np.array([1.0]),
