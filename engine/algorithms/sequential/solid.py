@@ -33,14 +33,14 @@ from ...steps.step import Step
 from ..about import About
 from ..compiled.compiler import kernel
 from ..compiled.loop import Round, another_draw, play_rounds
-from ..compiled.ridge_kernels import RunningFit, absorb, absorb_fixed, lift_means, rate_arms, solve
-from ..compiled.vectors import add_to, best_of, dot, fill, largest
+from ..compiled.ridge_kernels import RunningFit, absorb, absorb_fixed, lift_means, solve
+from ..compiled.vectors import add_to, best_of, combine_rows, dot, fill, largest
 from ..shared import elimination
 from ..shared.played_rounds import rows_of_last_set
 from .solid_quantities import CHANCE, EVIDENCE, GAIN, GAIN_FLOOR, MULTIPLIER, NEEDED, PHASE, PHASE_LENGTH, SOURCE
 
 MOST_MULTIPLIER = 100.0
-NO_CHANCE = 1e-41  # beside the least ridge, an arm with less is lost in rounding
+LOG_OF_NO_CHANCE = -94.0  # beside the least ridge, an arm with less is lost in rounding
 MIXTURE_RIDGE = 1e-6  # times λ: W must stay invertible when p gives up on a direction
 
 
@@ -49,6 +49,7 @@ class State(NamedTuple):
 
     fit: RunningFit
     arms: Floats
+    features: Floats  # the arms as columns, so that the innermost loop runs over arms and is long
     noise: float
     slack: float  # d·log log T
     kappa: float
@@ -57,7 +58,8 @@ class State(NamedTuple):
     empty_mixture: Floats  # its factor before any arm is added
     sets_seen: Floats
     leaders: Ints  # each set's, as a row of `arms`
-    last_closest: Ints  # the rival that R last found
+    closest: Ints  # the rivals that R last found, under V and under W
+    most_variances: Floats  # for each arm, ‖x̂ − x‖² or more
     difference: Floats  # room for x̂ − x
     log_chances: Floats  # log p
     chances: Floats  # p
@@ -79,9 +81,15 @@ def choose(state: State, now: Round) -> int:
     state.sets_seen[now.set] += 1
     lift_means(state.fit)
     for m in range(len(state.leaders)):
-        state.leaders[m] = m * count + best_of(state.fit.scores[m * count : (m + 1) * count], now.luck)
+        here = slice(m * count, (m + 1) * count)
+        state.leaders[m] = m * count + best_of(state.fit.scores[here], now.luck)
+        # ‖x̂ − x‖² ≤ 2·(‖x̂‖² + ‖x‖²)
+        own, most_variances = state.fit.variances[state.leaders[m]], state.most_variances[here]
+        variances = state.fit.variances[here]
+        for x in range(count):
+            most_variances[x] = 2 * (own + variances[x])
 
-    state.evidence[0], _ = closest_rival(state, state.fit, count)
+    state.evidence[0], state.closest[0] = closest_rival(state, state.fit, state.closest[0], count)
     state.exploring[0] = state.evidence[0] <= b(state, now.t)
     if not state.exploring[0]:
         return state.leaders[now.set] - now.set * count
@@ -110,22 +118,22 @@ def phase_length(phase: int) -> float:
 
 
 @kernel
-def closest_rival(state: State, matrix: RunningFit, count: int) -> tuple[float, int]:
-    """R(A), and the row that attains it, or -1 if there is no rival. `matrix` must have rated the arms."""
-    # ‖x̂ − x‖² ≤ 2·(‖x̂‖² + ‖x‖²), so most rivals are plainly further than the one that was closest last time.
-    gap, variance = compare_with_leader(state, matrix, state.last_closest[0], count)
+def closest_rival(state: State, matrix: RunningFit, last: int, count: int) -> tuple[float, int]:
+    """R(A), and the row that attains it, or -1 if there is no rival. `most_variances` must be those under A⁻¹."""
+    # By that bound, most rivals are plainly further than the one that was closest last time.
+    gap, variance = compare_with_leader(state, matrix, max(last, 0), count)
     beaten = (1 + 1e-6) * gap**2 / variance if variance > 0 else math.inf
-    least, closest, means = math.inf, -1, state.fit.means
+    least, closest = math.inf, -1
     for m in range(len(state.leaders)):
-        leader = state.leaders[m]
-        for row in range(m * count, (m + 1) * count):
-            most_variance = 2 * (matrix.variances[leader] + matrix.variances[row])
-            if (means[leader] - means[row]) ** 2 > min(least, beaten) * most_variance * state.noise**2:
+        first, top = m * count, state.fit.means[state.leaders[m]]
+        means, most_variances = state.fit.means[first:], state.most_variances[first:]
+        for x in range(count):
+            if (top - means[x]) ** 2 > beaten * most_variances[x] * state.noise**2:
                 continue
-            gap, variance = compare_with_leader(state, matrix, row, count)
+            gap, variance = compare_with_leader(state, matrix, first + x, count)
             if variance > 0 and gap**2 / variance < least:
-                least, closest = gap**2 / variance, row
-    state.last_closest[0] = max(closest, 0)
+                least, closest = gap**2 / variance, first + x
+                beaten = min(beaten, (1 + 1e-6) * least)
     return least, closest
 
 
@@ -145,41 +153,56 @@ def measure_information(state: State, count: int, t: int) -> None:
         fill(mixture.factor[i], 0.0)
         add_to(mixture.factor[i], 1.0, state.empty_mixture[i])
     for row in range(len(state.arms)):
-        if state.chances[row] > NO_CHANCE:
+        if state.chances[row] > 0:
             absorb(mixture, state.arms[row], 0.0, state.sets_seen[row // count] / t * state.chances[row])
-    rate_arms(mixture, state.arms)
+    overlaps = mixture.scores  # borrowed, to hold an inner product for every arm
+    fill(state.most_variances, 0.0)
+    for i in range(len(mixture.factor)):  # under W⁻¹ that bound is too loose, so take ‖factor·(x̂ − x)‖² itself
+        combine_rows(overlaps, mixture.factor[i], state.features)
+        for m in range(len(state.leaders)):
+            own, others, variances = (
+                overlaps[state.leaders[m]],
+                overlaps[m * count :],
+                state.most_variances[m * count :],
+            )
+            for x in range(count):
+                variances[x] += (own - others[x]) ** 2
 
-    _, closest = closest_rival(state, mixture, count)
+    _, closest = closest_rival(state, mixture, state.closest[1], count)
+    state.closest[1] = closest
     if closest < 0:
         fill(state.information, 0.0)
         return
     gap, variance = compare_with_leader(state, mixture, closest, count)
-    for row in range(len(state.arms)):
-        state.information[row] = (gap * dot(state.arms[row], mixture.direction) / variance) ** 2 / 2
+    combine_rows(overlaps, mixture.direction, state.features)
+    for row in range(len(overlaps)):
+        state.information[row] = (gap * overlaps[row] / variance) ** 2 / 2
 
 
 @kernel
 def take_a_step(state: State, count: int, t: int) -> None:
     fit, radius = state.fit, math.sqrt(b(state, state.explored[0]))
     listed_step = 1 / math.sqrt(phase_length(state.phase[0]))
-    state.expected_gain[0] = 0.0
+    y, expected_gain = state.multiplier[0], 0.0
     for m in range(len(state.leaders)):
         share, here = state.sets_seen[m] / t, slice(m * count, (m + 1) * count)
-        for row in range(m * count, (m + 1) * count):
-            width = radius * math.sqrt(fit.variances[row])
-            gain = state.information[row] + state.kappa * width
-            state.gradient[row] = share * (fit.means[row] / state.noise + width + state.multiplier[0] * gain)
-            state.expected_gain[0] += share * state.chances[row] * gain
-        gradient = state.gradient[here]
+        means, variances, information = fit.means[here], fit.variances[here], state.information[here]
+        chances, gradient = state.chances[here], state.gradient[here]
+        for x in range(count):
+            width = radius * math.sqrt(variances[x])
+            gain = information[x] + state.kappa * width
+            gradient[x] = share * (means[x] / state.noise + width + y * gain)
+            expected_gain += share * chances[x] * gain
         length = math.sqrt(dot(gradient, gradient))
         if length > 0:
             step = listed_step if state.restarts else 1 / length
             add_to(state.log_chances[here], step, gradient)
-        normalise(state.log_chances[here], state.chances[here])
+        normalise(state.log_chances[here], chances)
 
-    surplus = state.expected_gain[0] - math.exp(-state.phase[0])
+    state.expected_gain[0] = expected_gain
+    surplus = expected_gain - math.exp(-state.phase[0])
     multipliers_step = listed_step if state.restarts else 0.5
-    moved = state.multiplier[0] - multipliers_step * surplus
+    moved = y - multipliers_step * surplus
     state.multiplier[0] = min(max(moved, 0.0), MOST_MULTIPLIER)
 
 
@@ -201,8 +224,11 @@ def normalise(log_chances: Floats, chances: Floats) -> None:
     top, total = largest(log_chances), 0.0
     for i in range(len(chances)):
         log_chances[i] -= top
-        chances[i] = math.exp(max(log_chances[i], -200.0))  # tinier numbers are slow to compute with
-        total += chances[i]
+    fill(chances, 0.0)
+    for i in range(len(chances)):
+        if log_chances[i] > LOG_OF_NO_CHANCE:
+            chances[i] = math.exp(log_chances[i])
+            total += chances[i]
     for i in range(len(chances)):
         chances[i] /= total
 
@@ -236,6 +262,7 @@ class Solid:
         state = State(
             fit=RunningFit.rating(prior.no_data, arms),
             arms=arms,
+            features=arms.T.copy(),
             noise=bandit.noise,
             slack=prior.dimension * max(math.log(elimination.log_horizon(bandit)), 1.0),
             kappa=2 * prior.largest_mean / bandit.noise if restarts else 1.0,
@@ -244,7 +271,8 @@ class Solid:
             empty_mixture=mixture.factor.copy(),
             sets_seen=np.zeros(rows // bandit.n_arms),
             leaders=np.zeros(rows // bandit.n_arms, np.int64),
-            last_closest=np.array([0]),
+            closest=np.array([0, 0]),
+            most_variances=np.zeros(rows),
             difference=np.zeros(bandit.dimension),
             log_chances=np.zeros(rows),
             chances=np.full(rows, 1 / bandit.n_arms),
