@@ -28,6 +28,7 @@ from ..compiled.vectors import add_to, dot, fill
 from .radii import given_radius
 
 KNOWN = 1 - 1e-9  # one pull of a longest arm makes its direction known, whichever way rounding falls
+NO_REST = 1e-20  # a squared length that is only rounding
 MOST_SWEEPS = 30
 
 
@@ -35,7 +36,7 @@ class Spectrum(NamedTuple):
     """G's eigenpairs, beside a `RunningFit` of the known directions."""
 
     axes: Floats  # a row for each u_j, such that ⟨axes[j], x⟩ = ⟨u_j, x⟩ for x in the features as given
-    gram: Floats  # G along those axes, and so diagonal
+    gram: Floats  # G along those axes: diagonal, but perhaps not among the known ones
     moment: Floats  # Σ x·reward along them
     unknown: Ints  # how many directions are not known
     rests: Floats  # for each arm, the length of its unknown part
@@ -68,15 +69,18 @@ def fill_widths(fit: RunningFit, spectrum: Spectrum, now: Round, radius: float, 
 
 @kernel
 def add_to_known(fit: RunningFit, spectrum: Spectrum, now: Round, arm: int, reward: float) -> None:
-    if spectrum.unknown[0] == 0:
+    axes, gram, along = spectrum.axes, spectrum.gram, spectrum.along
+    squared_rest = 0.0
+    if spectrum.unknown[0]:
+        for j in range(len(axes)):
+            along[j] = dot(axes[j], now.arms[arm])
+            squared_rest += along[j] ** 2 if gram[j, j] < KNOWN else 0.0
+        for j in range(len(axes)):
+            add_to(gram[j], along[j], along)
+        add_to(spectrum.moment, reward, along)
+    if squared_rest < NO_REST:  # then the same directions stay known, and least squares within them goes on
         add_round(fit, now, arm, reward)
         return
-    axes, gram, along = spectrum.axes, spectrum.gram, spectrum.along
-    for j in range(len(axes)):
-        along[j] = dot(axes[j], now.arms[arm])
-    for j in range(len(axes)):
-        add_to(gram[j], along[j], along)
-    add_to(spectrum.moment, reward, along)
     _diagonalise(spectrum)
 
     spectrum.unknown[0] = 0
