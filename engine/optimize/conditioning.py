@@ -11,7 +11,7 @@ from ..common.errors import BanditscopeError
 ROUNDING = 1e-14
 RANK_THRESHOLD = 1e-11
 MOST_DISTORTION = 1e-2
-MANY_ROWS, MILD_CONDITION = 2000, 1e4
+MANY_ROWS, MILD_CONDITION = 200, 1e4
 
 
 def true_gaps(arms: Floats, theta: Floats) -> Floats:

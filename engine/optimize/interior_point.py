@@ -26,38 +26,38 @@ def interior_point(sources: Floats, targets: Floats, tolerance: float) -> tuple[
 
     for _ in range(MOST_ITERATIONS):
         sources = rows[:n]
-        rows = rows @ np.linalg.inv(np.linalg.cholesky((sources.T * spending) @ sources)).T
+        rows = rows.dot(np.linalg.inv(np.linalg.cholesky((sources.T * spending).dot(sources))).T)
         sources, targets = rows[:n], rows[n:]
         loads = squared_norms(targets)
         margins = 1 / loads - 1
         np.copyto(slacks, margins, where=margins > 0.1 * slacks)
         multipliers = mu / loads**2
-        complementarity = primal @ dual
+        complementarity = primal.dot(dual)
         if complementarity < 3 * tolerance * spending.sum():
             # A constraint with a vast slack has a vast h², which would swamp the lower bound.
             witnesses = np.minimum(multipliers, 100 * mu)
             if whitened_bounds(sources, targets, spending, witnesses).within(tolerance):
                 return spending, witnesses
 
-        cross = targets @ sources.T
+        cross = targets.dot(sources.T)
         jacobian = (cross / loads[:, None]) ** 2
         ratios = dual / primal
-        system = (sources @ sources.T) * ((cross.T * (2 * multipliers)) @ cross)
-        system += (jacobian.T * (ratios[n:] - 2 * mu * loads)) @ jacobian
+        system = sources.dot(sources.T) * (cross.T * (2 * multipliers)).dot(cross)
+        system += (jacobian.T * (ratios[n:] - 2 * mu * loads)).dot(jacobian)
         system.reshape(-1)[:: n + 1] += ratios[:n]
         residual = margins - slacks
-        base = -1 - (ratios[n:] * residual) @ jacobian
+        base = -1 - (ratios[n:] * residual).dot(jacobian)
 
         # Predictor: how far could complementarity fall?
         move = _with_slacks(np.linalg.solve(system, base), jacobian, residual)
         dual_move = -dual - ratios * move
         primal_step, dual_step = _longest_step(primal, move), _longest_step(dual, dual_move)
-        reachable = (primal + primal_step * move) @ (dual + dual_step * dual_move)
+        reachable = (primal + primal_step * move).dot(dual + dual_step * dual_move)
         centre = complementarity / len(primal) * max((reachable / complementarity) ** 2, 0.01)
 
         # Corrector. Without the damping by the shorter step, about one problem in a thousand stalls.
         aim = (centre - min(primal_step, dual_step) * move * dual_move) / primal
-        move = _with_slacks(np.linalg.solve(system, base + aim[:n] + aim[n:] @ jacobian), jacobian, residual)
+        move = _with_slacks(np.linalg.solve(system, base + aim[:n] + aim[n:].dot(jacobian)), jacobian, residual)
         dual_move = aim - dual - ratios * move
         primal += _longest_step(primal, move, 0.99) * move
         dual += _longest_step(dual, dual_move, 0.99) * dual_move
@@ -65,7 +65,7 @@ def interior_point(sources: Floats, targets: Floats, tolerance: float) -> tuple[
 
 
 def _with_slacks(spending_move: Floats, jacobian: Floats, residual: Floats) -> Floats:
-    return np.concatenate((spending_move, jacobian @ spending_move + residual))
+    return np.concatenate((spending_move, jacobian.dot(spending_move) + residual))
 
 
 def _longest_step(point: Floats, move: Floats, share: float = 1.0) -> float:

@@ -7,6 +7,7 @@ from .conditioning import spanning_rows, whitener
 from .standard_form import Method, bounds, rough_answer
 
 ROUGH_TOLERANCE = 1e-2
+LOW_RANK = 5  # up to here, the first working set is nearly right, so a rough solve on it would be wasted
 MOST_ROUNDS = 60
 
 
@@ -16,7 +17,7 @@ def on_working_set(method: Method, sources: Floats, targets: Floats, tolerance: 
     root = whitener(sources, spending)
     used = _largest_that_span(spending, 4 * rank, np.sqrt(spending)[:, None] * (sources @ root))
     watched = _largest_that_span(multipliers, rank, targets @ root)
-    aim = ROUGH_TOLERANCE
+    aim = ROUGH_TOLERANCE if rank > LOW_RANK else tolerance
 
     for _ in range(MOST_ROUNDS):
         answer = method(sources[used], targets[watched], aim)
