@@ -38,8 +38,6 @@ DEGENERATE = {
 @EACH
 @pytest.mark.parametrize("case", DEGENERATE)
 def test_degenerate_instances_run_to_t(algorithm, case):
-    if algorithm == "ossb" and case.startswith("90"):
-        algorithm += ":growth=1e6"  # or it solves the allocation in nearly every round
     result = run(Instance(*DEGENERATE[case]), algorithm, horizon=200)
     assert result.pulls[-1].sum() == 200
     assert np.isfinite(result.regret).all()

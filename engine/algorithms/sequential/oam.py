@@ -38,7 +38,7 @@ from ..compiled.vectors import best_of, best_within, largest, least_known
 from ..shared import elimination
 from ..shared.played_rounds import rows_of_last_set
 from ..shared.radii import end_of_optimism_f
-from ..shared.weights import LEAST_GAP, floored_gaps
+from ..shared.weights import LEAST_GAP, floored_gaps, growth_between_solves
 
 SPAN, WAIT, EXPLOIT, IDLE, FORCE, TRACK = range(6)
 VANISHING = 1e-10  # a ridge this much smaller than the usual one stands in for none
@@ -87,9 +87,9 @@ def choose(state: State, now: Round) -> int:
         return made(state, WAIT, optimistic_here(state, now, big_f))
 
     estimate_gaps(state, count)
-    known = True
+    least_gap, known = state.least_gap[0], True
     for x in range(count):
-        known &= state.noise**2 * big_f * variances[x] <= max(state.least_gap[0], gaps[x]) ** 2
+        known &= state.noise**2 * big_f * variances[x] <= max(least_gap, gaps[x]) ** 2
     if known:
         return made(state, EXPLOIT, best_of(fit.means[here], now.luck))
 
@@ -98,8 +98,9 @@ def choose(state: State, now: Round) -> int:
     state.explored[0] += 1
     k = state.explored[0]
     state.forced_pulls[0] = forced_pulls(state, k, now.t)
+    weights, cap = state.weights[here], state.noise**2 * big_f / least_gap**2
     for x in range(count):
-        targets[x] = min(state.weights[here][x] * big_f / 2, state.noise**2 * big_f / state.least_gap[0] ** 2)
+        targets[x] = min(weights[x] * big_f / 2, cap)
         scores[x] = -counts[x] / targets[x] if targets[x] > 0 else -1e300
     lagging = best_within(EQUAL_TARGETS, scores, now.luck)
     if counts[lagging] >= targets[lagging]:
@@ -132,14 +133,15 @@ def made(state: State, move: int, arm: int) -> int:
 @kernel
 def estimate_gaps(state: State, count: int) -> None:
     """Fill in Δ̂ and Δmin."""
-    means, least = state.fit.means, math.inf
-    for first in range(0, len(means), count):
-        top = largest(means[first : first + count])
-        for row in range(first, first + count):
-            state.gaps[row] = top - means[row]
-            if state.gaps[row] > 0:
-                least = min(least, state.gaps[row])
-    state.least_gap[0] = max(least, LEAST_GAP * state.noise)
+    for first in range(0, len(state.gaps), count):
+        means, gaps = state.fit.means[first : first + count], state.gaps[first : first + count]
+        top = largest(means)
+        for x in range(count):
+            gaps[x] = top - means[x]
+    scores = state.fit.scores
+    for row in range(len(scores)):
+        scores[row] = -state.gaps[row] if state.gaps[row] > 0 else -math.inf
+    state.least_gap[0] = max(-largest(scores), LEAST_GAP * state.noise)
 
 
 @kernel
@@ -167,7 +169,7 @@ class Oam:
     forcing: Literal["paper"] | Annotated[float, Meta(ge=0, le=1)] | None = parameter(
         None, "ε, each arm's least share of the k exploring rounds. `paper`: 1/log log t. Unset: min(0.03/K, 1/√k)."
     )
-    growth: Factor = parameter(1.1, "Solve again when det G has grown by this factor.")
+    growth: Factor | None = parameter(None, "Solve again when det G has grown by this factor. Unset: 1.1^(d − 1).")
 
     def play(self, bandit: Bandit) -> Iterator[Step]:
         arms, usual = bandit.problem.stacked_sets, prior_for(bandit, None)
@@ -206,8 +208,9 @@ class Oam:
         gaps = floored_gaps(state.gaps, is_best, bandit.noise)
         state.weights[:] = np.where(is_best, 0.0, optimal_allocation(arms.features, gaps, bandit.noise).weights)
         state.weights[np.arange(len(sets)) * count + leaders] = np.inf
-        state.stale_at[0] = state.fit.log_growth[0] + math.log(self.growth) * (1 - EQUAL_GROWTH)
-        yield from ()  # there are hundreds of these, so they get no steps of their own
+        growth = self.growth or growth_between_solves(state.dimension)
+        state.stale_at[0] = state.fit.log_growth[0] + math.log(growth) * (1 - EQUAL_GROWTH)
+        yield from ()  # there can be hundreds of these, so they get no steps of their own
 
 
 def _describe(bandit: Bandit, state: State, before: State, arms: Floats, arm: int) -> Step:
@@ -313,6 +316,8 @@ Oam.about = About(
     departures=(
         "The theorem's ε = 1/log log t is 0.45 at t = 10⁴. With three arms every exploring round is then forced, "
         "and w is never used. So the default ε is ours.",
+        "The paper solves again when det G has grown 1.1-fold. With many features, nearly every early pull does that. "
+        "So the default allows 1.1 for each direction beside the leader's, which is the same at d = 2.",
         "The rule for a warm-up round whose set has no new direction is ours.",
         "A ridge of 1e-10 times the usual one stands in for none. The constant in f is taken as 1, as in `endoa`.",
     ),

@@ -31,7 +31,7 @@ from ..compiled.compiler import kernel
 from ..compiled.loop import PAUSE, Round, fresh_fit, play_rounds
 from ..compiled.ridge_kernels import RunningFit, absorb_fixed
 from ..compiled.vectors import best_of
-from ..shared.weights import allocation_weights
+from ..shared.weights import allocation_weights, growth_between_solves
 
 EXPLOIT, FORCE, EXPLORE = range(3)
 
@@ -96,12 +96,16 @@ class Ossb:
         None, "Each arm gets at least this share of the k exploring rounds. Unset: min(1/2K, 1/√k)."
     )
     gamma: NonNegative = parameter(0.0, "Explore 1 + γ times as much as the lower bound asks.")
-    growth: Factor = parameter(1.5, "Solve again when det V has grown by this factor.")
+    growth: Factor | None = parameter(
+        None, "Solve again when det V has grown by this factor. Unset: max(1.5, 1.1^(d − 1))."
+    )
     lambda_: Penalty | None = parameter(None, PENALTY_MEANING)
 
     def play(self, bandit: Bandit) -> Iterator[Step]:
+        prior = prior_for(bandit, self.lambda_)
+        growth = self.growth or max(1.5, growth_between_solves(prior.dimension))
         state = State(
-            fit=fresh_fit(bandit, prior_for(bandit, self.lambda_)),
+            fit=fresh_fit(bandit, prior),
             epsilon=1 / (2 * bandit.n_arms) if self.epsilon is None else self.epsilon,
             epsilon_falls=self.epsilon is None,
             gamma=self.gamma,
@@ -123,9 +127,9 @@ class Ossb:
             weights, cost, column = allocation_weights(bandit, estimate.gaps(leader), leader)
             state.leader[0] = leader
             state.weights[:] = np.where(np.isinf(weights), 0.0, weights)
-            state.stale_at[0] = state.fit.log_growth[0] + math.log(self.growth) * (1 - EQUAL)
+            state.stale_at[0] = state.fit.log_growth[0] + math.log(growth) * (1 - EQUAL)
             say = "With {leader:arm} leading, w costs {cost}·log t. It stands until det V grows {growth}-fold."
-            yield Step("solve", say, Phase("solve"), estimate, column, leader=leader, cost=cost, growth=self.growth)
+            yield Step("solve", say, Phase("solve"), estimate, column, leader=leader, cost=cost, growth=growth)
 
         def describe(before: State, arms: Floats, arm: int) -> Step:
             weights = np.where(state.weights > 0, state.weights, np.nan)

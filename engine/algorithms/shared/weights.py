@@ -16,6 +16,11 @@ def floored_gaps(gaps: Floats, is_best: Mask, noise: float) -> Floats:
     return np.where(is_best, 0.0, np.maximum(gaps, max(LEAST_GAP * noise, 1e-9 * gaps.max())))
 
 
+def growth_between_solves(dimension: int) -> float:
+    """Of det V: a tenth for each direction beside the leader's, so that the number of solves hardly depends on d."""
+    return 1.1 ** max(dimension - 1, 1)
+
+
 def allocation_weights(bandit: Bandit, gaps: Floats, leader: int) -> tuple[Floats, float, PerArm]:
     """w at estimated gaps, its cost, and its column."""
     copies = bandit.arm_set.copies_of(leader)
