@@ -14,7 +14,7 @@ from ..render.captions import Heading
 from ..render.view import View
 from ..web.export.document import course_page, lesson_page, run_page
 from .console import progress, say_what_was_read
-from .replay import recorded
+from .replay import recorded, regret_curve
 
 
 def main(scenario: str | None, lesson: str | None, course: bool, file: str, **options: Any) -> None:
@@ -43,15 +43,12 @@ def main(scenario: str | None, lesson: str | None, course: bool, file: str, **op
 def _simulated(scenario: Scenario) -> View:
     """The first algorithm's steps, and the others' curves."""
     say_what_was_read(scenario.check().made.report)
-    runs = [recorded(scenario, slot) for slot in range(len(scenario.algorithms))]
-    curves = {slot: run.curve for slot, run in enumerate(runs) if run.curve}
-    instance = scenario.instance
-    return View(Heading.of(scenario), 0, runs[0], 0, curves, instance.c_star, why_c_star(instance))
+    run, instance = recorded(scenario, 0), scenario.instance
+    curves = {slot: regret_curve(scenario, slot) for slot in range(1, len(scenario.algorithms))}
+    return View(Heading.of(scenario), 0, run, 0, curves, instance.c_star, why_c_star(instance))
 
 
 def _real(file: str) -> View:
     from ...engine.experiments.experiment import Experiment
-    from ...engine.experiments.story import run_of
 
-    state = Experiment(file).state()
-    return View(Heading.of_experiment(state.journal), 0, run_of(state), is_experiment=True)
+    return View.of_experiment(Experiment(file).state())

@@ -32,7 +32,10 @@ def main(
             raise BanditscopeError(
                 f"{scenario} is a real experiment, so only --replay, --format, --at, --theme and --ascii apply."
             )
-        _open_experiment(scenario, at, replay, output, theme, ascii_only)
+        if replay:
+            _replay_experiment(scenario, output, ascii_only)
+        else:
+            start_app(theme, ascii_only, scenario=Path(scenario), at=at)
         return
     # In the app a user's file is first run in a child process, where it cannot hang the screen.
     chosen = scenario_from(scenario or E4_DEMO, **options).check(run_files=replay or figure is not None)
@@ -65,19 +68,13 @@ def _check_that_they_go_together(
         raise BanditscopeError(f"--format {output} goes with --replay.")
 
 
-def _open_experiment(file: str, at: str | None, replay: bool, output: str, theme: str, ascii_only: bool) -> None:
+def _replay_experiment(file: str, output: str, ascii_only: bool) -> None:
     from ...engine.experiments.experiment import Experiment
-    from ...engine.experiments.story import run_of
+    from ..render.view import View
+    from .replay import print_replay
 
-    state = Experiment(file).state()
-    run = run_of(state)
-    if replay:
-        from .replay import print_replay
-
-        print_replay(Heading.of_experiment(state.journal), [run], None, output, ascii_only)
-    else:
-        run.find(at or "end")
-        start_app(theme, ascii_only, scenario=Path(file), at=at)
+    view = View.of_experiment(Experiment(file).state())
+    print_replay(view.heading, [view.run], None, output, ascii_only)
 
 
 def _write_figure(scenario: Scenario, at: str, panel: str, figure: str) -> None:

@@ -2,11 +2,14 @@
 
 import contextlib
 import sys
+from collections.abc import Callable, Generator
 from typing import Any
 
 from ...engine.common.formatting import counted, listed, number
 from ...engine.inputs.scenario import Scenario
+from ...engine.problem.ledger import Curve
 from ...engine.runs.frames import Frame
+from ...engine.runs.play import Simulation
 from ...engine.runs.run import Run
 from ..render.captions import Heading, tie
 from ..render.look import Look
@@ -30,13 +33,28 @@ def print_replay(heading: Heading, runs: list[Run], c_star: float | None, output
 
 
 def recorded(scenario: Scenario, slot: int) -> Run:
-    # What a user's algorithm prints must not land among the results.
-    with progress(scenario.labels[slot]) as report, contextlib.redirect_stdout(sys.stderr):
-        play, frames = scenario.play(slot), []
+    with _playing(scenario, slot) as (play, report):
+        frames = []
         for frame in play.frames():
             frames.append(frame)
-            report(frame.t / scenario.horizon)
+            report()
     return play.run(frames, scenario.labels[slot])
+
+
+def regret_curve(scenario: Scenario, slot: int) -> Curve:
+    with _playing(scenario, slot) as (play, report):
+        for _ in play.ticks():
+            report()
+    return play.ledger.curve
+
+
+@contextlib.contextmanager
+def _playing(scenario: Scenario, slot: int) -> Generator[tuple[Simulation, Callable[[], None]]]:
+    """Also yields a function that brings the progress bar up to date."""
+    # What a user's algorithm prints must not land among the results.
+    with progress(scenario.labels[slot]) as report, contextlib.redirect_stdout(sys.stderr):
+        play = scenario.play(slot)
+        yield play, lambda: report(play.bandit.t / scenario.horizon)
 
 
 def print_json_lines(runs: list[Run]) -> None:

@@ -12,6 +12,7 @@ from .captions import Heading
 from .look import Look
 
 if TYPE_CHECKING:
+    from ...engine.experiments.state import State
     from ...engine.teaching.lessons.lesson import LessonStep
     from ...engine.teaching.lessons.pages import LessonPage
 
@@ -48,6 +49,13 @@ class View:
     focus: Focus = field(default_factory=Focus)
     is_experiment: bool = False
     has_letter_keys: bool = True  # an exported page has only the arrows
+
+    @classmethod
+    def of_experiment(cls, state: "State") -> "View":
+        """At its first frame."""
+        from ...engine.experiments.story import run_of  # only an experiment should wait for this
+
+        return cls(Heading.of_experiment(state.journal), 0, run_of(state), is_experiment=True)
 
     @property
     def frame(self) -> Frame:

@@ -1,6 +1,7 @@
 """A real experiment on the usual screen. Its file is the only state, and each change is written at once."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, ClassVar
 
 from textual.app import ComposeResult
@@ -8,10 +9,8 @@ from textual.binding import Binding, BindingType
 
 from ....engine.experiments.experiment import Experiment
 from ....engine.experiments.state import State
-from ....engine.experiments.story import run_of
 from ....engine.experiments.wording import about_a_stray_outcome, about_the_leader, what_to_do
 from ...arguments.to_flags import with_flags
-from ...render.captions import Heading
 from ...render.look import Look
 from ...render.panels.hints import HintList
 from ...render.view import View
@@ -33,11 +32,8 @@ class ExperimentScreen(Viewer[Cursor[View]]):
         self._state = self._experiment.state()
         self._drafts: dict[str, str] = {}  # typed and not yet recorded, by arm
         self._has_warned = False
-        run = run_of(self._state)
-        heading = Heading.of_experiment(self._state.journal)
-        super().__init__(
-            Cursor(View(heading, 0, run, run.find(at or "end"), look=look, is_experiment=True), self._show)
-        )
+        view = View.of_experiment(self._state)
+        super().__init__(Cursor(replace(view, index=view.run.find(at or "end"), look=look), self._show))
 
     def compose(self) -> ComposeResult:
         yield from (self.header, self.timeline, self.board, self.sentence, self.hints, self.too_small)
@@ -63,8 +59,8 @@ class ExperimentScreen(Viewer[Cursor[View]]):
 
     def _load(self) -> State:
         self._state = state = self._experiment.state()
-        run = run_of(state)
-        self.session.update(heading=Heading.of_experiment(state.journal), run=run, index=len(run.frames) - 1)
+        view = View.of_experiment(state)
+        self.session.update(heading=view.heading, run=view.run, index=view.run.find("end"))
         return state
 
     def _change(self, change: Callable[[], object], then: str) -> None:
