@@ -3,6 +3,7 @@
 import contextlib
 import os
 from collections import Counter
+from collections.abc import Generator
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -159,9 +160,7 @@ class Experiment:
 
     def undo(self) -> Status:
         """Take back the last record. Its results stay in the file, and its plan is the next one again."""
-        self.state()  # a wrong path must leave no lock behind
-        with locked(self.path):
-            journal = read_journal(self.path)
+        with self._locked_journal() as journal:
             if not journal.batches:
                 raise BanditscopeError(f"{self.path}: Nothing is recorded, so there is nothing to undo.")
             *earlier, last = journal.batches
@@ -172,9 +171,7 @@ class Experiment:
 
     def redo(self) -> Status:
         """Put back the record that was last undone."""
-        self.state()
-        with locked(self.path):
-            journal = read_journal(self.path)
+        with self._locked_journal() as journal:
             if not journal.undone or journal.undone[-1].number != len(journal.batches) + 1:
                 raise BanditscopeError(f"{self.path}: No record of batch {len(journal.batches) + 1} was just undone.")
             *others, last = journal.undone
@@ -182,6 +179,13 @@ class Experiment:
             write_journal(self.path, replace(after.journal, next=after.plan))
         self.report = f"Put back batch {last.number}."
         return status_of(after)
+
+    @contextlib.contextmanager
+    def _locked_journal(self) -> Generator[Journal]:
+        with about_file(self.path):
+            self.path.stat()  # a wrong path must leave no lock behind
+        with locked(self.path):
+            yield read_journal(self.path)
 
 
 def _source(table: Any) -> Any:

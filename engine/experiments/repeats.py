@@ -80,6 +80,7 @@ def _are_nearly_the_same(new: list[Result], old: list[Result]) -> bool:
             for place, value in enumerate(result.outcomes or [(result.trials, result.successes, result.mean)])
         }
 
-    shared = entries(new) & entries(old)
-    is_most = len(shared) >= NEARLY_ALL * max(len(entries(new)), len(entries(old)))
+    new_entries, old_entries = entries(new), entries(old)
+    shared = new_entries & old_entries
+    is_most = len(shared) >= NEARLY_ALL * max(len(new_entries), len(old_entries))
     return is_most and len({value for _, _, value in shared}) >= FEW_VALUES

@@ -1,6 +1,7 @@
 """Takes a batch's results: typed arm by arm, or from a file."""
 
 from collections.abc import Callable
+from enum import Enum
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -18,7 +19,12 @@ from ...render.panels.record_sheet import Row, Sheet
 from ..widgets.lines import Lines
 from .dialog import Dialog
 
-FILE = ""  # in place of an arm's name
+
+class Action(Enum):
+    """The rows that are no arm. The value is what the row says."""
+
+    FILE = "Record a file"
+    TYPED = "Record what is typed"
 
 
 class Record(Dialog):
@@ -45,7 +51,7 @@ class Record(Dialog):
         self._drafts, self._record = drafts, record
         self._file = sheet if Path(sheet).exists() else ""
         others = [name for name in state.journal.names if name not in self._planned]
-        self._rows: list[str | None] = [FILE, *self._planned, None, *others]
+        self._rows: list[str | Action] = [Action.FILE, *self._planned, Action.TYPED, *others]
         self._understood: dict[str, tuple[str, bool]] = {}
         self._place = 0 if self._file and not any(drafts.values()) else 1
         self._again = False
@@ -63,21 +69,15 @@ class Record(Dialog):
 
     def action_choose(self, way: int) -> None:
         self._place = max(min(self._place + way, len(self._rows) - 1), 0)
-        name = self._rows[self._place]
-        if name is None:
-            text, prompt, advice = (
-                "",
-                "Press enter",
-                "Enter records what is typed above. An arm left blank was not run.",
-            )
-        elif name == FILE:
-            text, prompt, advice = (
-                self._file,
-                "The file's name",
-                "Enter records it. Options follow its name: --drop-missing.",
-            )
-        else:
-            text, prompt, advice = self._drafts.get(name, ""), f"The outcomes of {name}", ADVICE
+        match self._rows[self._place]:
+            case Action.TYPED:
+                text, prompt = "", "Press enter"
+                advice = "Enter records what is typed above. An arm left blank was not run."
+            case Action.FILE:
+                text, prompt = self._file, "The file's name"
+                advice = "Enter records it. Options follow its name: --drop-missing."
+            case arm:
+                text, prompt, advice = self._drafts.get(arm, ""), f"The outcomes of {arm}", ADVICE
         with self.prevent(Input.Changed):
             self._input.value, self._input.placeholder = text, prompt
         self._input.action_end()
@@ -85,12 +85,12 @@ class Record(Dialog):
         self._show()
 
     def on_input_changed(self, event: Input.Changed) -> None:
-        name, self._again = self._rows[self._place], False
-        if name == FILE:
+        row, self._again = self._rows[self._place], False
+        if row is Action.FILE:
             self._file = self._input.value
-        elif name is not None:
-            self._drafts[name] = self._input.value.strip()
-            self._understand(name)
+        elif isinstance(row, str):
+            self._drafts[row] = self._input.value.strip()
+            self._understand(row)
         self._show()
 
     def _typed(self, name: str) -> Typed:
@@ -103,27 +103,26 @@ class Record(Dialog):
             self._understood[name] = "cannot be read", False
 
     def _show(self) -> None:
-        def row(name: str | None) -> Row:
-            if name is None:
-                return Row("Record what is typed", is_action=True)
-            if name == FILE:
-                return Row("Record a file", typed=self._file, is_action=True)
-            understood, is_good = self._understood.get(name, ("", True))
-            return Row(name, self._planned.get(name, 0), self._drafts.get(name, ""), understood, is_good)
+        self._sheet.view = Sheet([self._as_shown(row) for row in self._rows], self._place, self.look)
 
-        self._sheet.view = Sheet(list(map(row, self._rows)), self._place, self.look)
+    def _as_shown(self, row: str | Action) -> Row:
+        if isinstance(row, Action):
+            return Row(row.value, typed=self._file if row is Action.FILE else "", is_action=True)
+        understood, is_good = self._understood.get(row, ("", True))
+        return Row(row, self._planned.get(row, 0), self._drafts.get(row, ""), understood, is_good)
 
     def on_lines_clicked(self, message: Lines.Clicked) -> None:
         message.stop()
         self.action_choose(message.meta.get("place", self._place) - self._place)
 
     def on_input_submitted(self) -> None:
-        name = self._rows[self._place]
-        if name is None or (name == FILE and self._file.strip()):
-            if self.display and self.attempt(self._record_typed if name is None else self._record_file):
+        row = self._rows[self._place]
+        if row is Action.TYPED or (row is Action.FILE and self._file.strip()):
+            if self.display and self.attempt(self._record_typed if row is Action.TYPED else self._record_file):
                 self.action_leave()
-        elif not self._drafts.get(name) or self.attempt(lambda: self._typed(name)):
-            self.action_choose(1 if self._place < self._rows.index(None) else self._rows.index(None) - self._place)
+        elif row is Action.FILE or not self._drafts.get(row) or self.attempt(lambda: self._typed(row)):
+            rows_to_the_action = self._rows.index(Action.TYPED) - self._place  # negative from an unplanned arm
+            self.action_choose(min(rows_to_the_action, 1))
 
     def _record_file(self) -> None:
         self._record(*results_typed(self._file))
