@@ -49,7 +49,8 @@ def test_commands_and_examples_run(page, cli, folder, monkeypatch):
         elif language == "python":
             exec(compile(text, page.name, "exec"), {"__name__": "example"})
         else:
-            for program, *words in (shlex.split(line, comments=True) for line in text.splitlines()):
+            for line in text.splitlines():
+                program, *words = shlex.split(line, comments=True)
                 if program == "make":
                     assert f"\n{words[0]}:" in (ROOT / "Makefile").read_text()
                     continue
@@ -57,7 +58,7 @@ def test_commands_and_examples_run(page, cli, folder, monkeypatch):
                     assert commands.commands["reproduce"].make_context("reproduce", words[1:]).params["paper"]
                     continue
                 printed = cli(*words)
-                assert (program, printed.status) == ("banditscope", 0), (words, printed.err)
+                assert (program, printed.status) == ("banditscope", int("# fails" in line)), (words, printed.err)
 
 
 def test_generated_pages_are_current():

@@ -44,14 +44,18 @@ def quick(folder):
 
 @pytest.mark.parametrize("name", assignment_names())
 def test_the_manuals_answer_passes_and_guesses_and_mistakes_fail(cli, folder, name):
-    cli("new", "etc.py")
+    cli("new", "untouched.py")
+    (answer,) = re.findall(r"`(pulls_each: int = \d+)`", MANUAL)
+    (folder / "etc.py").write_text(
+        (folder / "untouched.py").read_text("utf-8").replace("pulls_each: int = 100", answer)
+    )
     for file, text in re.findall(r"```python\n# (\w+\.py)\n(.*?)```", MANUAL, re.S):
         (folder / file).write_text(text, "utf-8")
     wrong = ["first_arm.py", "peeks.py", "loops_sometimes.py", *(["max_for_min.py"] if name == "stop" else [])]
     others = [file for file in ANSWERS.values() if name == "stop" and file != ANSWERS[name]]  # they never test
     for file in wrong:
         shutil.copy(CASES / "students" / file, folder)
-    printed = cli("grade", name, ANSWERS[name], *wrong, *others, "--seed", 1, "--format", "json")
+    printed = cli("grade", name, ANSWERS[name], "untouched.py", *wrong, *others, "--seed", 1, "--format", "json")
     results = printed.lines[0]["results"]
     assert (printed.status, [one["file"] for one in results if one["passed"]]) == (1, [ANSWERS[name]])
     assert all(one["error"] or not all(check["holds"] for check in one["checks"]) for one in results[1:])
