@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench regret untidy docs
+.PHONY: run test lint bench regret findings untidy docs
 
 run: .venv/run-ready
 	@$(BIN)/banditscope $(ARGS)
@@ -22,11 +22,14 @@ bench: .venv/dev-ready
 regret: .venv/run-ready
 	@$(BIN)/python benchmarks/regret.py $(ARGS)
 
+findings: .venv/run-ready
+	@$(BIN)/python benchmarks/findings.py $(ARGS)
+
 untidy: .venv/run-ready
 	@$(BIN)/python benchmarks/untidy.py $(ARGS)
 
 docs: .venv/dev-ready
-	$(BIN)/python docs/make_pages.py
+	PYTHONPATH=benchmarks $(BIN)/python docs/make_pages.py
 	$(BIN)/python docs/make_pictures.py
 
 $(BIN)/python:

@@ -1,8 +1,9 @@
 """Writes the parts of the manual that the code knows best: the algorithms' pages, the keys and the limits."""
 
-import re
 from collections.abc import Iterable
 from pathlib import Path
+
+from manual import DOCS, markdown, with_table
 
 from banditscope.engine.algorithms import ALGORITHMS, GROUPS, WHERE_TO_START, algorithm_class
 from banditscope.engine.algorithms.about import About
@@ -11,16 +12,11 @@ from banditscope.engine.common.schema import parameters_of
 from banditscope.engine.common.value_syntax import value_text
 from banditscope.tui.app.keys import EXPERIMENT_KEYS, KEYS, Key
 
-DOCS = Path(__file__).parent
 NOTE = "<!-- Written by docs/make_pages.py. Edit the source, then run `make docs`. -->\n"
 
 
-def table(headers: list[str], rows: list[list[str]]) -> str:
-    return "\n".join(f"| {' | '.join(row)} |" for row in [headers, ["---"] * len(headers), *rows])
-
-
 def key_table(keys: Iterable[Key]) -> str:
-    return table(["key", "what it does"], [[f"`{key.shown}`", key.meaning] for key in keys])
+    return markdown(["key", "what it does"], [[f"`{key.shown}`", key.meaning] for key in keys])
 
 
 def algorithm_page(kind: type) -> str:
@@ -36,7 +32,9 @@ def algorithm_page(kind: type) -> str:
         "Listing": "Each line has the key of its step, which `--at` and lessons can name.\n\n```text\n"
         + "\n".join(key.ljust(width) + line for key, line in about.listing.items())
         + "\n```",
-        "Parameters": table(["name", "default", "values", "meaning"], parameters) if parameters else "None.",
+        "Parameters": markdown(["name", "default", "values", "meaning"], parameters).rstrip()
+        if parameters
+        else "None.",
         "Guarantee": about.guarantee,
         "Where it does badly": about.weakness,
         "Source": about.source,
@@ -64,7 +62,7 @@ def overview() -> str:
     for group, names in GROUPS.items():
         rows += [[f"**{group}**", *[""] * 5], *(overview_row(algorithm_class(name).about) for name in names)]
     headers = ["algorithm", "regret bound", "batches", "needs T", "arms", "cost follows"]
-    return f"{WHERE_TO_START}\n\n{table(headers, rows)}"
+    return f"{WHERE_TO_START}\n\n{markdown(headers, rows)}"
 
 
 def pages() -> dict[Path, str]:
@@ -74,15 +72,12 @@ def pages() -> dict[Path, str]:
         "algorithms/README.md": overview(),
         "app.md": key_table(KEYS),
         "experiments.md": key_table([key for key in EXPERIMENT_KEYS if key not in KEYS]),
-        "scenarios.md": table(["on", "limit"], [[limit.what, f"{limit.most:,}"] for limit in stated]),
-        "browser.md": table(["on", "limit"], [[limit.what, f"{limit.served:,}"] for limit in stated if limit.served]),
+        "scenarios.md": markdown(["on", "limit"], [[limit.what, f"{limit.most:,}"] for limit in stated]),
+        "browser.md": markdown(
+            ["on", "limit"], [[limit.what, f"{limit.served:,}"] for limit in stated if limit.served]
+        ),
     }
-    for name, text in tables.items():
-        before, _, after = re.split(
-            r"(?<=<!-- make docs -->\n)(.*?)(?=<!-- end -->)", (DOCS / name).read_text("utf-8"), flags=re.S
-        )
-        written[DOCS / name] = f"{before}{text}\n{after}"
-    return written
+    return written | {DOCS / name: with_table(name, "make docs", table) for name, table in tables.items()}
 
 
 if __name__ == "__main__":
