@@ -22,9 +22,12 @@ def cover_of_differences(arms: Floats, among: Mask) -> Floats:
     # Cover each member's furthest partner, and add the pairs that this leaves out, until there are none.
     targets = np.empty((0, arms.shape[1]))
     pulls = np.zeros(len(arms)) + LEAST_SHARE
+    # Among equally far partners each takes the next in line. Were it the first, the pairs would all share one arm.
+    places = np.arange(len(members))
+    preference = 1 - 1e-9 * ((places - places[:, None]) % len(members)) / len(members)
     while True:
         variances = pair_variances(members @ whitener(arms, pulls))
-        partners, worst = variances.argmax(axis=1), variances.max(axis=1)
+        partners, worst = (variances * preference).argmax(axis=1), variances.max(axis=1)
         if len(targets) and worst.max() <= 1 + TOLERANCE:
             return pulls * worst.max()
         chosen = np.argsort(-worst)[: 4 * arms.shape[1]]
