@@ -6,9 +6,10 @@ cannot be assigned. So a number that changes is kept in an array of one entry, a
 
 import math
 from collections.abc import Callable, Iterable, Iterator
-from copy import deepcopy
 from functools import cache
 from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
 
 from ...common.arrays import Floats
 from ...estimation.prior import Prior
@@ -87,7 +88,7 @@ def play_rounds(
     for stop in _checkpoints(bandit):
         while bandit.t < stop:
             last_round = bandit.t == stop - 1
-            before = deepcopy(state) if last_round and bandit.watched else state
+            before = _copy_of(state) if last_round and bandit.watched else state
             arm = feed.advance(loop, state, stop if last_round else stop - 1)
             if arm is None:
                 yield from resume()
@@ -97,6 +98,13 @@ def play_rounds(
                 step.values |= {"t": stop, "arm": arm}
                 step.readings += (Chosen(arm, stop), Phase(step.key))
                 yield step
+
+
+def _copy_of(state: Any) -> Any:
+    """A state holds only numbers, arrays and tuples of those. `deepcopy` takes five times as long."""
+    if isinstance(state, tuple):
+        return type(state)(*map(_copy_of, state))
+    return state.copy() if isinstance(state, np.ndarray) and state.flags.writeable else state
 
 
 def _checkpoints(bandit: Bandit) -> Iterable[int]:
