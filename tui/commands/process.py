@@ -20,6 +20,8 @@ from ..render.ascii import SPELL_ERRORS
 EXIT_BAD_INPUT = 2
 EXIT_INTERRUPTED = 130
 EXIT_TERMINATED = 143
+# After a study is broken off, joblib's helper process sometimes reports a lock as leaked that was in fact removed.
+QUIET_TRACKER = "ignore:resource_tracker"
 
 
 class Terminated(KeyboardInterrupt):
@@ -79,6 +81,8 @@ def _prepare() -> None:
             # Windows would write to a file or a pipe in an old code page, which has no θ.
             is_left_to_windows = os.name == "nt" and "PYTHONIOENCODING" not in os.environ
             stream.reconfigure(encoding="utf-8" if is_left_to_windows else None, errors=SPELL_ERRORS)
+    if QUIET_TRACKER not in sys.warnoptions:
+        sys.warnoptions.append(QUIET_TRACKER)
     gc.set_threshold(50_000)  # by default, Python looks for garbage hundreds of times while libraries load
     atexit.register(gc.freeze)  # or the last collection, over all that numba made, delays the prompt
     sys.unraisablehook = _repeat_a_swallowed_signal
