@@ -5,6 +5,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 from typing import NamedTuple
 
+import psutil
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -15,6 +16,29 @@ settings.register_profile(
 )
 settings.register_profile("long", max_examples=3000, deadline=None, suppress_health_check=list(HealthCheck))
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
+
+# With nothing compiled yet, one worker compiles every algorithm, while the others take tests that need few of them.
+ORDER = (
+    "test_runs_to_exactly_t",
+    "tui/app/",
+    "test_grading",
+    "test_process",
+    "/experiments/",
+    "/inputs/",
+    "tui/web/",
+    "/studies/",
+    "",
+)
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: next(turn for turn, part in enumerate(ORDER) if part in item.nodeid))
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since the app's tests mostly wait."""
+    return min(psutil.cpu_count() or 1, 8) + 1
 
 
 class Printed(NamedTuple):
@@ -50,3 +74,9 @@ def cli(capfd):
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     return tmp_path
+
+
+@pytest.fixture
+def one_core(monkeypatch):
+    """For tests that are not about workers. The cores are busy anyway, so starting some would only cost time."""
+    monkeypatch.setattr("banditscope.engine.studies.workers._cores", lambda: 1)

@@ -35,7 +35,7 @@ def check_opening(theme, ascii_only, scenario, at=None, lesson=None, page=0):
     [page for page in PAGES + RELEASED if BLOCK.search(page.read_text("utf-8"))],
     ids=lambda page: page.relative_to(ROOT).as_posix(),
 )
-def test_commands_and_examples_run(page, cli, folder, monkeypatch):
+def test_commands_and_examples_run(page, cli, folder, monkeypatch, one_core):
     monkeypatch.syspath_prepend(folder)
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
     for module in (open_command, lesson):

@@ -13,6 +13,7 @@ SLOW = {"oam": 40, "solid": 1000}  # the horizons that keep them quick
 
 
 @EACH
+@pytest.mark.xdist_group("compiling")
 def test_runs_to_exactly_t_on_every_bundled_scenario_that_suits(algorithm):
     for name in bundled_names():
         scenario = load_scenario(name).changed(algorithms=[algorithm])

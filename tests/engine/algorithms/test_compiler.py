@@ -1,9 +1,8 @@
 import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
-
-from helpers import COMMAND, DEMO
 
 from banditscope.engine.algorithms.compiled import compiler
 
@@ -23,24 +22,30 @@ def test_an_edit_to_any_file_that_a_kernel_could_use_changes_the_cache_key(tmp_p
     assert len(set(keys)) == 5
 
 
-def replay_with(**environment):
-    command = [*COMMAND, DEMO, "-a", "linear-eliminator", "--horizon", "300", "--replay", "--format", "jsonl"]
-    done = subprocess.run(command, capture_output=True, env={**os.environ, **environment})
-    assert (done.returncode, done.stderr) == (0, b"")
-    return done.stdout
+SUM_OF_SQUARES = """
+import numpy as np
+from banditscope.engine.algorithms.compiled import compiler, vectors
+print(compiler.compiled(vectors.dot)(np.arange(4.0), np.arange(4.0)))
+"""
+
+
+def compiled_with(cache):
+    environment = {**os.environ, "NUMBA_CACHE_DIR": str(cache)}
+    done = subprocess.run([sys.executable, "-c", SUM_OF_SQUARES], capture_output=True, env=environment)
+    assert (done.returncode, done.stdout.strip(), done.stderr) == (0, b"14.0", b"")
 
 
 def test_a_damaged_cache_is_compiled_again_and_none_is_needed(tmp_path):
     cache = str(tmp_path / "cache")
-    expected = replay_with(NUMBA_CACHE_DIR=cache)
+    compiled_with(cache)
     shutil.copytree(cache, tmp_path / "sound")
     for pattern, kept in (("*.nbi", 0), ("*.nbc", 500)):
         shutil.copytree(tmp_path / "sound", cache, dirs_exist_ok=True)
         damaged = min(Path(cache).rglob(pattern))
         damaged.write_bytes(damaged.read_bytes()[:kept])
-        assert replay_with(NUMBA_CACHE_DIR=cache) == expected
+        compiled_with(cache)
         assert not damaged.exists()
 
     (tmp_path / "file").touch()  # nothing can be made below a file, not even by root
-    assert replay_with(NUMBA_CACHE_DIR=str(tmp_path / "file" / "cache")) == expected
+    compiled_with(tmp_path / "file" / "cache")
     assert not list(compiler.ENGINE.rglob("*.nbi"))

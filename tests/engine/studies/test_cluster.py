@@ -29,7 +29,7 @@ class Mine:
         yield Step("look", "Looked.")
         bandit.pull_arm(int(bandit.sums.argmax()), bandit.remaining)
 """
-LOCAL = {"host": "127.0.0.1", "dashboard_address": None, "worker_dashboard_address": None}
+LOCAL = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "worker_dashboard_address": None}
 
 
 def test_one_process_local_workers_and_dask_agree_even_if_a_worker_is_lost(cli, tmp_path, monkeypatch):

@@ -1,4 +1,8 @@
+import pytest
+
 from banditscope.engine.studies.reproduce import e4
+
+pytestmark = pytest.mark.usefixtures("one_core")
 
 
 def test_the_slides_reproduce_and_the_listing_does_not(cli):

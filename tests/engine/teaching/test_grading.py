@@ -55,7 +55,8 @@ def test_the_manuals_answer_passes_and_guesses_and_mistakes_fail(cli, folder, na
     others = [file for file in ANSWERS.values() if name == "stop" and file != ANSWERS[name]]  # they never test
     for file in wrong:
         shutil.copy(CASES / "students" / file, folder)
-    printed = cli("grade", name, ANSWERS[name], "untouched.py", *wrong, *others, "--seed", 1, "--format", "json")
+    seed = 34  # the endless loop then comes in the second run, and not after seconds of slow ones
+    printed = cli("grade", name, ANSWERS[name], "untouched.py", *wrong, *others, "--seed", seed, "--format", "json")
     results = printed.lines[0]["results"]
     assert (printed.status, [one["file"] for one in results if one["passed"]]) == (1, [ANSWERS[name]])
     assert all(one["error"] or not all(check["holds"] for check in one["checks"]) for one in results[1:])

@@ -1,9 +1,13 @@
+import pickle
+
 import pytest
 from helpers import DEMO, driving, has_curve
 
 from banditscope.engine import load_scenario
 from banditscope.engine.algorithms import ALGORITHMS
+from banditscope.engine.common.arrays import pickled
 from banditscope.engine.common.formatting import number
+from banditscope.tui.background import jobs
 
 SIZES = pytest.mark.parametrize("size", [(120, 36), (80, 24)])
 
@@ -117,7 +121,9 @@ async def test_a_tiny_window_gets_a_note_and_loses_nothing():
 
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
-async def test_steps_forwards_and_back_in_the_app(algorithm):
+@pytest.mark.xdist_group("compiling")
+async def test_steps_forwards_and_back_in_the_app(algorithm, monkeypatch):
+    monkeypatch.setattr(jobs, "is_light", lambda *_: True)  # a process for each would take a second to start
     async with driving(load_scenario(DEMO).changed(algorithms=[algorithm], horizon=2000), (80, 24)) as app:
         await app.press("right")
         first = app.text
@@ -127,3 +133,4 @@ async def test_steps_forwards_and_back_in_the_app(algorithm):
         assert "t = 2,000" in app.text
         assert app.view.frame.say in app.prose
         assert app.view.frame.line is not None
+        assert pickle.loads(pickled(app.view.run)).frames[-1].say == app.view.frame.say  # as a process sends it

@@ -79,10 +79,12 @@ def test_every_page_fits_the_width_and_a_projector_its_height(new_page, course_f
     page.goto(course_file.as_uri())
     too_large = page.evaluate(
         """async () => {
-          const found = [];
+          const found = [], usual = paint;
+          let painted;
+          paint = (section) => painted = usual(section);
           for (const section of sections.slice(1)) {
             go(section.dataset.address);
-            await paint(section);
+            await painted;
             const tooHigh = innerWidth > 1000 && root.scrollHeight > innerHeight;
             if (tooHigh || root.scrollWidth > innerWidth) found.push(section.dataset.address);
           }

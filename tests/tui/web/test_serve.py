@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import socket
 import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
@@ -12,7 +13,6 @@ import aiohttp
 import psutil
 import pyte
 import pytest
-from helpers import COMMAND
 
 from banditscope.engine import load_scenario, run
 from banditscope.tui.web.serve.offer import prepared
@@ -22,6 +22,13 @@ from banditscope.tui.web.serve.visits import Caps
 TABLE = "name,x,y,score\nleft,1,0,5\nright,0,1,3\nboth,1,1,7\nhalf,0.5,0.5,4.2\n"
 SCENARIO = 'format = 2\ntitle = "{}"\nhorizon = 1000\n[instance]\narms = "{}"\noutcome = "score"\n'
 NOT_OFFERED = "opens only the scenarios and lessons in its lists"
+# The server works out every lesson as it starts, and these visitors take only one.
+WITH_ONE_LESSON = """
+from banditscope.tui import cli
+from banditscope.tui.web.serve import offer
+offer.course = lambda whole=offer.course(): {"e4": whole["e4"]}
+cli.main()
+"""
 
 pytestmark = pytest.mark.xdist_group("web")  # one worker makes what these tests share
 
@@ -38,7 +45,7 @@ def home(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def server(home):
-    command = [*COMMAND, "serve", "offered.toml", "--port", "0"]
+    command = [sys.executable, "-c", WITH_ONE_LESSON, "serve", "offered.toml", "--port", "0"]
     with subprocess.Popen(command, cwd=home, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
         process.link = process.stdout.readline().strip()
         try:
@@ -70,7 +77,14 @@ class Tab:
 
     @property
     def prose(self):
-        return " ".join(" ".join(self.screen.display).replace("│", " ").split())
+        if self.screen.dirty:
+            self.screen.dirty.clear()
+            rows = (
+                "".join(row[x].data for x in range(self.screen.columns))
+                for _, row in sorted(self.screen.buffer.items())
+            )
+            self._prose = " ".join(" ".join(rows).replace("│", " ").split())
+        return self._prose
 
     def shows(self, words):
         deadline = time.monotonic() + 90
