@@ -30,7 +30,7 @@ def test_rages_first_phase_on_end_of_optimism():
     assert first.t == pytest.approx(426, rel=0.05)
 
 
-@pytest.mark.parametrize("d", [2, 5])
+@pytest.mark.parametrize("d", [2, 5, 90])
 def test_unit_arms_are_told_apart_by_two_pulls_each(d):
     assert ArmSet(np.eye(d)).cover_of_differences(np.ones(d, bool)) == pytest.approx(np.full(d, 2), rel=0.05)
 

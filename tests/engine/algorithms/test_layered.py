@@ -11,9 +11,13 @@ from banditscope.engine.algorithms.sequential import vcl_suplinucb
 
 
 @SEEDS
-@pytest.mark.parametrize("changing", [None, 300])
-def test_linrel_pulls_the_top_bound_of_a_plain_eigendecomposition(monkeypatch, changing, seed):
+@pytest.mark.parametrize(("changing", "in_a_plane"), [(None, 0), (300, 0), (300, 150)])
+def test_linrel_pulls_the_top_bound_of_a_plain_eigendecomposition(monkeypatch, changing, in_a_plane, seed):
     instance, rounds = random_instance(seed, 6, 4, 0.3, changing), spy_on_rounds(monkeypatch)
+    if in_a_plane:  # for so many rounds, in which two directions stay unknown
+        contexts = instance.contexts.block(0, changing).copy()
+        contexts[:in_a_plane, :, 2:] = contexts[:in_a_plane, :, :2]
+        instance = Instance(contexts, instance.theta, 0.3)
     play("linrel", instance, 300, seed).finish()
     whitening = instance.contexts.whitening
     bound, radius = np.linalg.norm(instance.theta @ whitening.of_theta), 0.3 * math.sqrt(math.log(2 * 6 * 300**2))

@@ -77,18 +77,21 @@ def test_suplinucb(monkeypatch, changing, seed):
 
 
 @SEEDS
-def test_ids(monkeypatch, seed):
-    instance = random_instance(seed, noise=NOISE)
+@pytest.mark.parametrize("count", [5, 40])  # most of forty are too far to be weighed
+def test_ids(monkeypatch, count, seed):
+    instance = random_instance(seed, count, noise=NOISE)
     arms, model, explored, record = instance.arm_set.features, Plain(instance, 0.5), 1, 1.0
 
     def b(u):
         return (math.sqrt(2 * math.log(max(u, 1)) + model.log_growth) + model.prior_term / NOISE) ** 2
 
-    for t, (arm, reward, luck, _) in enumerate(played(monkeypatch, "ids:lambda=0.5", instance, 1500, seed), start=1):
+    for t, (arm, reward, luck, _) in enumerate(
+        played(monkeypatch, "ids:lambda=0.5", instance, 1500 if count == 5 else 400, seed), start=1
+    ):
         theta = model.theta / NOISE
         means = arms @ theta
-        leader = means.argmax() if t > 1 else int(luck * 5)
-        rivals = [z for z in range(5) if z != leader]
+        leader = means.argmax() if t > 1 else int(luck * count)
+        rivals = [z for z in range(count) if z != leader]
         differences, gaps = arms[rivals] - arms[leader], means[leader] - means[rivals]
         terms = gaps**2 / (2 * model.norms(differences) ** 2)
         record = max(record, terms.min())
@@ -97,7 +100,7 @@ def test_ids(monkeypatch, seed):
             continue
         widths = math.sqrt(b(explored**2)) * model.norms(arms)
         shifts = (gaps / model.norms(differences) ** 2)[:, None] * (differences @ np.linalg.inv(model.gram))
-        q = np.exp(-math.log(5) / math.sqrt(record) * (terms - terms.min()))
+        q = np.exp(-math.log(count) / math.sqrt(record) * (terms - terms.min()))
         gain, regret = q / q.sum() @ (np.abs(shifts @ arms.T) + widths) ** 2 / 2, (means + widths).max() - means
         # The best mixture by brute force, not by the closed form.
         p = np.linspace(0, 1, 2001)[:, None]
@@ -117,19 +120,20 @@ def weights_at(arms, means, leader):
 
 
 @SEEDS
-def test_ossb(monkeypatch, seed):
-    instance = random_instance(seed, noise=NOISE)
-    arms, model, counts, explored, solve_at = instance.arm_set.features, Plain(instance), np.zeros(5), 0, 0
+@pytest.mark.parametrize(("count", "d", "growth"), [(5, 3, 1.5), (9, 8, 1.1**7)])
+def test_ossb(monkeypatch, count, d, growth, seed):
+    instance = random_instance(seed, count, d, NOISE)
+    arms, model, counts, explored, solve_at = instance.arm_set.features, Plain(instance), np.zeros(count), 0, 0
     for t, (arm, reward, _, _) in enumerate(played(monkeypatch, "ossb", instance, 500, seed), start=1):
         if model.log_growth >= solve_at - 1e-12:
             leader = (arms @ model.theta).argmax() if t > 1 else arm
-            weights, solve_at = weights_at(arms, arms @ model.theta, leader), model.log_growth + math.log(1.5)
+            weights, solve_at = weights_at(arms, arms @ model.theta, leader), model.log_growth + math.log(growth)
         ratios = np.array([n / w if 0 < w < np.inf else np.inf for n, w in zip(counts, weights, strict=True)])
         if ratios.min() >= math.log(t):
             assert arm == leader
         else:
             explored += 1
-            lagging = counts if counts.min() <= min(explored / 10, math.sqrt(explored)) else ratios
+            lagging = counts if counts.min() <= min(explored / (2 * count), math.sqrt(explored)) else ratios
             assert lagging[arm] == pytest.approx(lagging.min(), rel=1e-4)
         counts[arm] += 1
         model.learn(arms[arm], reward)
