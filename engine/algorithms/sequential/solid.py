@@ -31,16 +31,16 @@ from ...problem.instance import LEAST_NOISE
 from ...steps.readings import Gauge, PerArm, Scalar
 from ...steps.step import Step
 from ..about import About
+from ..compiled.chances import drawn_from, normalise
 from ..compiled.compiler import kernel
 from ..compiled.loop import Round, another_draw, play_rounds
 from ..compiled.ridge_kernels import RunningFit, absorb, absorb_fixed, lift_means, solve
-from ..compiled.vectors import add_to, best_of, combine_rows, dot, fill, largest
+from ..compiled.vectors import add_to, best_of, combine_rows, dot, fill
 from ..shared import elimination
 from ..shared.played_rounds import rows_of_last_set
 from .solid_quantities import CHANCE, EVIDENCE, GAIN, GAIN_FLOOR, MULTIPLIER, NEEDED, PHASE, PHASE_LENGTH, SOURCE
 
 MOST_MULTIPLIER = 100.0
-LOG_OF_NO_CHANCE = -94.0  # beside the least ridge, an arm with less is lost in rounding
 MIXTURE_RIDGE = 1e-6  # times λ: W must stay invertible when p gives up on a direction
 
 
@@ -119,16 +119,16 @@ def phase_length(phase: int) -> float:
 
 @kernel
 def closest_rival(state: State, matrix: RunningFit, last: int, count: int) -> tuple[float, int]:
-    """R(A), and the row that attains it, or -1 if there is no rival. `most_variances` must be those under A⁻¹."""
+    """R(A), which is ∞ if there is no rival, and the row that attains it. `most_variances` must be those under A⁻¹."""
     # By that bound, most rivals are plainly further than the one that was closest last time.
-    gap, variance = compare_with_leader(state, matrix, max(last, 0), count)
+    gap, variance = compare_with_leader(state, matrix, last, count)
     beaten = (1 + 1e-6) * gap**2 / variance if variance > 0 else math.inf
-    least, closest = math.inf, -1
+    least, closest = math.inf, last
     for m in range(len(state.leaders)):
         first, top = m * count, state.fit.means[state.leaders[m]]
         means, most_variances = state.fit.means[first:], state.most_variances[first:]
         for x in range(count):
-            if (top - means[x]) ** 2 > beaten * most_variances[x] * state.noise**2:
+            if (top - means[x]) ** 2 > beaten * most_variances[x] * state.noise**2 and first + x != last:
                 continue
             gap, variance = compare_with_leader(state, matrix, first + x, count)
             if variance > 0 and gap**2 / variance < least:
@@ -157,23 +157,19 @@ def measure_information(state: State, count: int, t: int) -> None:
             absorb(mixture, state.arms[row], 0.0, state.sets_seen[row // count] / t * state.chances[row])
     overlaps = mixture.scores  # borrowed, to hold an inner product for every arm
     fill(state.most_variances, 0.0)
-    for i in range(len(mixture.factor)):  # under W⁻¹ that bound is too loose, so take ‖factor·(x̂ − x)‖² itself
+    for i in range(len(mixture.factor)):  # ‖factor·(x̂ − x)‖² itself, since under W⁻¹ a bound is too loose
         combine_rows(overlaps, mixture.factor[i], state.features)
         for m in range(len(state.leaders)):
-            own, others, variances = (
-                overlaps[state.leaders[m]],
-                overlaps[m * count :],
-                state.most_variances[m * count :],
-            )
+            own, others = overlaps[state.leaders[m]], overlaps[m * count :]
+            variances = state.most_variances[m * count :]
             for x in range(count):
                 variances[x] += (own - others[x]) ** 2
 
-    _, closest = closest_rival(state, mixture, state.closest[1], count)
-    state.closest[1] = closest
-    if closest < 0:
+    evidence, state.closest[1] = closest_rival(state, mixture, state.closest[1], count)
+    if evidence == math.inf:
         fill(state.information, 0.0)
         return
-    gap, variance = compare_with_leader(state, mixture, closest, count)
+    gap, variance = compare_with_leader(state, mixture, state.closest[1], count)
     combine_rows(overlaps, mixture.direction, state.features)
     for row in range(len(overlaps)):
         state.information[row] = (gap * overlaps[row] / variance) ** 2 / 2
@@ -216,30 +212,6 @@ def count_the_phase(state: State, count: int) -> None:
             fill(state.log_chances, 0.0)
             fill(state.chances, 1 / count)
             state.multiplier[0] = 0.0
-
-
-@kernel
-def normalise(log_chances: Floats, chances: Floats) -> None:
-    """Chances in proportion to the exponentials. The logs are moved so that the largest is 0."""
-    top, total = largest(log_chances), 0.0
-    for i in range(len(chances)):
-        log_chances[i] -= top
-    fill(chances, 0.0)
-    for i in range(len(chances)):
-        if log_chances[i] > LOG_OF_NO_CHANCE:
-            chances[i] = math.exp(log_chances[i])
-            total += chances[i]
-    for i in range(len(chances)):
-        chances[i] /= total
-
-
-@kernel
-def drawn_from(chances: Floats, luck: float) -> int:
-    for arm in range(len(chances) - 1):
-        luck -= chances[arm]
-        if luck < 0:
-            return arm
-    return len(chances) - 1
 
 
 @dataclass(frozen=True)
