@@ -87,7 +87,8 @@ def commands() -> Iterator[Row]:
             yield from _an_experiment(Path(folder, f"experiment-{count}"), count, d)
         for student in range(40):
             subprocess.run([COMMAND, "new", os.path.join(folder, f"{student}.py")], check=True, capture_output=True)
-        yield Row("`grade explore` on forty files", timed(f"grade explore {folder}")[0], "s", 60)
+        seconds, _ = timed(f"grade explore {folder}", status=1)  # untouched files play all their runs, and fail
+        yield Row("`grade explore` on forty files", seconds, "s", 60)
         np.savetxt(path, rng.normal(size=(10_001, 200)), "%.11g", ",")
         seconds, memory = timed(f"design {path}", status=2)
         yield Row("refusing a 28 MB CSV just past the limit on entries", seconds, "s", 2, note=f"{memory:.0f} MB")
