@@ -88,10 +88,12 @@ def _jit(function: Callable[..., Any], folder: Path | None) -> Callable[..., Any
     from numba.core import config
     from numba.extending import register_jitable
 
+    from .inlining import ForInlining
+
     settings: Any = config
     with _lock:
         while _unregistered:
-            register_jitable(forceinline=True, **OPTIONS)(_unregistered.pop())
+            register_jitable(forceinline=True, pipeline_class=ForInlining, **OPTIONS)(_unregistered.pop())
         usual, settings.CACHE_DIR = settings.CACHE_DIR, str(folder or "")
         try:
             return numba.njit(cache=folder is not None, nogil=True, **OPTIONS)(function)
