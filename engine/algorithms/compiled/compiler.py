@@ -96,9 +96,12 @@ def _jit(function: Callable[..., Any], folder: Path | None) -> Callable[..., Any
             register_jitable(forceinline=True, pipeline_class=ForInlining, **OPTIONS)(_unregistered.pop())
         usual, settings.CACHE_DIR = settings.CACHE_DIR, str(folder or "")
         try:
-            return numba.njit(cache=folder is not None, nogil=True, **OPTIONS)(function)
+            machine_code: Any = numba.njit(cache=folder is not None, nogil=True, **OPTIONS)(function)
         finally:
             settings.CACHE_DIR = usual
+    if folder:  # numba's own way first loads all of its compiler, and SciPy, which cached code has no need of
+        machine_code._cache.load_overload = machine_code._cache._load_overload
+    return machine_code
 
 
 @cache

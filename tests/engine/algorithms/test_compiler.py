@@ -49,3 +49,19 @@ def test_a_damaged_cache_is_compiled_again_and_none_is_needed(tmp_path):
     (tmp_path / "file").touch()  # nothing can be made below a file, not even by root
     compiled_with(tmp_path / "file" / "cache")
     assert not list(compiler.ENGINE.rglob("*.nbi"))
+
+
+EVERY_LOOP = """
+from banditscope.engine import run
+from banditscope.engine.algorithms import ALGORITHMS
+regrets = [float(run("optimism-d2-eps0.2", name, horizon=30).regret[-1]) for name in ALGORITHMS]
+regrets.append(float(run("chu", horizon=30).regret[-1]))
+"""
+
+
+def test_cached_loops_give_the_same_runs_in_a_process_that_never_loads_the_compiler():
+    here = {}
+    exec(EVERY_LOOP, here)  # which also fills the cache
+    report = "import sys; print(regrets, 'numba.np.linalg' in sys.modules)"
+    done = subprocess.run([sys.executable, "-c", EVERY_LOOP + report], capture_output=True, text=True)
+    assert (done.stdout.strip(), done.stderr) == (f"{here['regrets']} False", "")
