@@ -24,23 +24,17 @@ def round_down(value: float) -> int:
 
 def apportion(total: int, shares: Floats | Ints, rng: np.random.Generator) -> Ints:
     """Split `total` in proportion to `shares`, by largest remainders, with ties broken at random."""
+    total = int(total)
     if shares.dtype.kind == "f":
         shares = np.rint(shares / shares.max() * 2**40).astype(np.int64)
-    # Python's integers, since the products pass 2⁶⁴ and the parts must add up exactly.
-    exact = shares.tolist()
-    whole = sum(exact)
-    parts = [divmod(share * total, whole) for share in exact]
-    counts = np.array([part for part, _ in parts], np.int64)
-    if spare := total - int(counts.sum()):
-        remainders = np.array([remainder / whole for _, remainder in parts])
+    whole = exact_sum(shares)
+    # The parts must add up exactly. So where a product could overflow, it is taken in Python's integers.
+    products = shares.astype(np.int64 if whole * max(total, 1) <= MOST_PULLS else object) * total
+    counts = (products // whole).astype(np.int64)
+    if spare := total - exact_sum(counts):
+        remainders = (products % whole / whole).astype(float)
         counts[np.lexsort((rng.random(len(counts)), -remainders))[:spare]] += 1
     return counts
-
-
-def pick_best(scores: Floats, rng: np.random.Generator) -> int:
-    top = scores.item(scores.argmax())
-    tied = (scores >= top - EQUAL * abs(top)).nonzero()[0]
-    return tied.item(0 if len(tied) == 1 else rng.integers(len(tied)))
 
 
 def exact_sum(counts: Ints) -> int:

@@ -142,7 +142,7 @@ class Bandit:
 
     def pull_arm(self, arm: int, times: int) -> tuple[int, float]:
         """One batch of one fixed arm. Returns how many pulls there was time for, and their reward sum."""
-        if not 0 <= arm < self.arm_set.shape[0] or arm != int(arm) or times < 0 or times != int(times):
+        if not 0 <= arm < len(self.arms) or arm != int(arm) or times < 0 or times != int(times):
             raise BanditscopeError(
                 f"pull_arm takes an arm from 0 to {self.n_arms - 1} and a whole count; got {arm} and {times}."
             )

@@ -21,7 +21,7 @@ from msgspec import Meta
 
 from ...common.arrays import Floats, Ints, Mask
 from ...common.formatting import number
-from ...common.rounding import exact_sum, pick_best, round_up
+from ...common.rounding import exact_sum, round_up
 from ...common.schema import Positive, parameter
 from ...estimation.least_squares import least_squares
 from ...problem.bandit import Bandit, Batch
@@ -32,6 +32,7 @@ from ...steps.readings import Active, Gauge, PerArm, Phase, Scalar
 from ...steps.step import Step, Steps
 from ..about import About
 from ..shared import elimination
+from ..shared.ties import pick_best
 from ..shared.weights import allocation_weights
 from .e4_quantities import EIGENVALUE, EIGENVALUE_FLOOR, EXPERIMENT_THRESHOLD, THEORY_THRESHOLD, Z
 
@@ -213,7 +214,7 @@ class _CutShort(Exception):
 
 
 def _give_up(bandit: Bandit, reason: str) -> Iterator[Step]:
-    leader = pick_best(least_squares(bandit).means, bandit.rng)
+    leader = pick_best(bandit, least_squares(bandit).means)
     say = "For the log T that was asked for, {reason}. Exploring stops here, so this is not the run at that T."
     yield Step("cut-short", say, reason=reason, cut_short=True)
     yield from elimination.commit(bandit, leader)

@@ -17,7 +17,7 @@ from msgspec import Meta
 
 from ...common import limits
 from ...common.arrays import Floats, Ints
-from ...common.rounding import EQUAL, pick_best
+from ...common.rounding import EQUAL
 from ...common.schema import Factor, NonNegative, Penalty, parameter
 from ...estimation.prior import PENALTY_MEANING, prior_for
 from ...problem.bandit import Bandit
@@ -31,6 +31,7 @@ from ..compiled.compiler import kernel
 from ..compiled.loop import PAUSE, Round, fresh_fit, play_rounds
 from ..compiled.ridge_kernels import RunningFit, absorb_fixed
 from ..compiled.vectors import best_of
+from ..shared.ties import pick_best
 from ..shared.weights import allocation_weights, growth_between_solves
 
 EXPLOIT, FORCE, EXPLORE = range(3)
@@ -123,7 +124,7 @@ class Ossb:
         def solve_for_weights() -> Iterator[Step]:
             estimate = estimate_of(state.fit)
             # Lifted clear of 0, where rounding would break a tie between arms that have no data yet.
-            leader = pick_best(estimate.means + 2 * np.abs(estimate.means).max(), bandit.rng)
+            leader = pick_best(bandit, estimate.means + 2 * np.abs(estimate.means).max())
             weights, cost, column = allocation_weights(bandit, estimate.gaps(leader), leader)
             state.leader[0] = leader
             state.weights[:] = np.where(np.isinf(weights), 0.0, weights)

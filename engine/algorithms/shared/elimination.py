@@ -6,7 +6,7 @@ import numpy as np
 
 from ...common.arrays import Floats, Ints, Mask
 from ...common.formatting import number
-from ...common.rounding import exact_sum, pick_best, round_up
+from ...common.rounding import exact_sum, round_up
 from ...estimation.least_squares import least_squares
 from ...problem.bandit import Bandit, Batch
 from ...problem.problem import horizon_in_formulas
@@ -14,6 +14,7 @@ from ...steps import quantities
 from ...steps.estimate import Estimate
 from ...steps.readings import Active, Gauge, PerArm, Phase, Scalar
 from ...steps.step import Reading, Step, Steps
+from .ties import pick_best
 
 ESTIMATES_TO_COME = (PerArm(quantities.GAP), PerArm(quantities.GAP_ERROR))
 
@@ -144,4 +145,4 @@ def averages(bandit: Bandit) -> tuple[Floats, PerArm]:
 
 def commit_to_the_best(bandit: Bandit, means: Floats, active: Mask) -> Steps[None]:
     measured = active & ~np.isnan(means)
-    return commit(bandit, pick_best(np.where(measured, means, -1e300), bandit.rng))
+    return commit(bandit, pick_best(bandit, np.where(measured, means, -1e300)))

@@ -8,7 +8,7 @@ import math
 import numpy as np
 
 from ...common.arrays import Floats, Ints, squared_norms, triangle_of
-from ...common.rounding import EQUAL, MOST_PULLS, pick_best, round_down
+from ...common.rounding import EQUAL, MOST_PULLS, round_down
 from ...estimation.ridge import Ridge
 from ...problem.bandit import Bandit
 from ...steps.readings import Chosen
@@ -17,6 +17,7 @@ from ..compiled.compiler import compiled_if_ready
 from ..compiled.ridge_kernels import RunningFit, absorb, rate_arms
 from .optimism import most_optimistic
 from .played_rounds import contexts_of, with_rounds
+from .ties import pick_best
 
 
 class RepeatedArm:
@@ -29,7 +30,7 @@ class RepeatedArm:
         self._reach = reach
         self._start = bandit.t
         variances = squared_norms(bandit.arms.dot(fit.root))
-        self.arm = pick_best(bandit.arms.dot(fit.theta) + radius * np.sqrt(variances), bandit.rng)
+        self.arm = pick_best(bandit, bandit.arms.dot(fit.theta) + radius * np.sqrt(variances))
         self._features = bandit.arms[self.arm]
         self._variance = variances.item(self.arm)
         self.length = 0
