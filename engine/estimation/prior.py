@@ -54,7 +54,7 @@ class Prior:
         features, rank = self.coordinates.of_arms.shape
         root = np.zeros((features, features))
         root[:, :rank] = self.coordinates.of_arms / math.sqrt(self.penalty)
-        return Ridge(np.zeros(features), root, 0.0)
+        return Ridge(np.zeros(features), root, 0.0, at_most_one_arm=True)
 
     @cached_property
     def rows(self) -> Floats:
@@ -63,6 +63,8 @@ class Prior:
 
     def trace_under(self, fit: Ridge) -> float:
         """tr(V⁻¹·V₀)."""
+        if fit.at_most_one_arm:  # V is V₀ in every direction but one, and there it is det V / det V₀ times as large
+            return len(self.rows) - 1 + math.exp(-fit.log_growth)
         whitened = self.rows.dot(fit.root).ravel()
         return float(whitened.dot(whitened))
 

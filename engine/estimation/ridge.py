@@ -14,13 +14,15 @@ class Ridge(NamedTuple):
     theta: Floats
     root: Floats  # V⁻¹ = root · root'
     log_growth: float  # log(det V / det V₀), which neither overflows nor depends on units
+    at_most_one_arm: bool = False  # whether it is known to hold no data, or those of a single arm
 
     def with_arm(self, arm: Floats, count: int, total: float) -> "Ridge":
         """After `count` pulls of one arm that paid `total`."""
         root, direction, growth = updated_root(self.root, arm.dot(self.root), count)
         surprise = total - count * float(arm.dot(self.theta))
         theta = self.theta + surprise / growth * direction
-        return Ridge(theta, root, self.log_growth + math.log(growth))
+        had_no_data = self.log_growth == 0
+        return Ridge(theta, root, self.log_growth + math.log(growth), had_no_data)
 
     def estimate(self, arms: Floats, noise: float, radius: float, shows: Shown = "bounds") -> Estimate:
         return Estimate(arms, self.theta, self.root, noise, radius, shows)

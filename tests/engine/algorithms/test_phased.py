@@ -9,7 +9,10 @@ from helpers import DEMO, play, random_instance, spy_on
 
 from banditscope.engine import Instance, load_scenario, run
 from banditscope.engine.algorithms.compiled.compiler import warming_up
+from banditscope.engine.estimation.prior import prior_for
+from banditscope.engine.problem.bandit import Bandit
 from banditscope.engine.problem.ledger import sample_times
+from banditscope.engine.problem.simulator import Simulator
 
 
 def log_det(matrix):
@@ -150,3 +153,17 @@ def test_plain_python_gives_the_same_frames_while_the_compiler_warms_up(monkeypa
     with warming_up(), ThreadPoolExecutor(1) as other_thread:
         monkeypatch.setattr("banditscope.engine.algorithms.compiled.compiler.compiled", pytest.fail)
         assert [frame.say for frame in other_thread.submit(run, "chu", horizon=150).result()] == usual
+
+
+@pytest.mark.parametrize("penalty", [None, 0.3])
+@pytest.mark.parametrize("rank", [2, 4])
+def test_the_priors_trace_is_the_textbooks_for_no_arm_one_arm_and_more(penalty, rank):
+    rng = np.random.default_rng(rank)
+    arms = rng.normal(size=(6, rank)) @ rng.normal(size=(rank, 4)) * [1, 30, 0.1, 1]
+    instance = Instance(arms, rng.normal(size=4))
+    prior = prior_for(Bandit(instance.problem(10), Simulator(instance, 10, 0, "any"), 0, "any"), penalty)
+    fit, rows = prior.no_data, prior.rows
+    for arm, count in zip(arms, [0, 7, 300, 1, 2, 5], strict=True):
+        fit, rows = fit.with_arm(arm, count, 0.0), np.vstack((rows, math.sqrt(count) * arm))
+        # With V = X'X and V₀ = P'P, tr(V⁻¹·V₀) = ‖P·X⁺‖².
+        assert prior.trace_under(fit) == pytest.approx(((prior.rows @ np.linalg.pinv(rows, rtol=1e-12)) ** 2).sum())
