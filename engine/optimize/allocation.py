@@ -10,9 +10,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..common.arrays import Floats, Ints
+from ..common.arrays import Floats, Ints, squared_norms
 from ..common.errors import BanditscopeError
-from .conditioning import beyond_best
+from .conditioning import beyond_best, whitener
 from .design import Solver
 from .interior_point import interior_point
 from .standard_form import Bounds, Method, bounds
@@ -89,7 +89,7 @@ def _pruned(
     sources: Floats, targets: Floats, spending: Floats, multipliers: Floats
 ) -> tuple[Floats, Floats, Bounds] | None:
     """Interior weights are never exactly 0, and each would be rounded up to a pull. Drop the idle ones."""
-    leverages = bounds(sources, targets, spending, multipliers).leverages
+    leverages = spending * squared_norms(sources.dot(whitener(sources, spending)))
     order = leverages.argsort()
     running_total = leverages[order].cumsum()
     for allowance in (1e-4, 1e-5, 1e-6, 1e-7, 0.0):

@@ -23,7 +23,6 @@ class Bounds(NamedTuple):
     upper: float
     loads: Floats  # g_j, by target
     values: Floats  # s_i = Σ_j λ_j (u_i' H⁻¹ v_j)², by source: what more spending there would buy
-    leverages: Floats
 
     def within(self, tolerance: float) -> bool:
         return self.upper - self.lower <= tolerance * self.lower
@@ -32,18 +31,17 @@ class Bounds(NamedTuple):
 def bounds(sources: Floats, targets: Floats, spending: Floats, multipliers: Floats) -> Bounds:
     """Valid for any p that spans and any λ ≥ 0, so no solver's word has to be taken."""
     root = whitener(sources, spending)
-    return whitened_bounds(sources @ root, targets @ root, spending, multipliers)
+    return whitened_bounds(sources.dot(root), targets.dot(root), spending, multipliers)
 
 
 def whitened_bounds(sources: Floats, targets: Floats, spending: Floats, multipliers: Floats) -> Bounds:
     loads = squared_norms(targets)
-    values = np.vecdot(sources @ ((targets.T * multipliers) @ targets), sources)
+    values = np.vecdot(sources.dot((targets.T * multipliers).dot(targets)), sources)
     return Bounds(
-        lower=float((multipliers @ loads) ** 2 / (multipliers.sum() * values.max())),
+        lower=float(multipliers.dot(loads) ** 2 / (multipliers.sum() * values.max())),
         upper=float(spending.sum() * loads.max()),
         loads=loads,
         values=values,
-        leverages=spending * squared_norms(sources),
     )
 
 
