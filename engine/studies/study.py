@@ -18,7 +18,8 @@ from .summary import Entrant, Summary
 from .workers import Task, Workers
 
 TASK_SECONDS = 0.1
-USUAL_SECONDS_A_RUN, USUAL_SECONDS_A_ROUND = 2e-3, 1.5e-7
+TRIAL_SECONDS = 0.03  # a shorter timing can be half as much again by chance
+USUAL_SECONDS_A_RUN, USUAL_SECONDS_A_ROUND = 1e-3, 1.5e-7
 TRIAL_RUNS = 2  # the first also solves the designs, so it says little about the rest
 WORTH_WORKERS_SECONDS = 1.5  # with less work left, starting workers would cost more than they save
 
@@ -33,6 +34,7 @@ class _Cell:
     slot: int
     entrant: Entrant
     guessed_seconds: float  # of one run, until one has been timed
+    trial_size: int = 1  # of a task, until then
     assigned: int = 0
     parts: dict[int, Outcomes] = field(default_factory=dict)  # by their first seed
     summary: Summary | None = None
@@ -95,12 +97,12 @@ class Study:
             return True
         if self._workers.count == 1 or self.runs * len(self._cells) - self._runs_done == 1:
             return False
-        cells = islice(self._unassigned.values(), 1000)  # at 2 ms a run, more could not change the answer
+        cells = islice(self._unassigned.values(), 2000)  # at 1 ms a run, more could not change the answer
         seconds_left = sum((self.runs - cell.assigned) * self._seconds_a_run(cell) for cell in cells)
         return self._workers.started or seconds_left > WORTH_WORKERS_SECONDS
 
     def _seconds_a_run(self, cell: _Cell) -> float:
-        return max(self._timed.get(cell.likeness, cell.guessed_seconds), 1e-4)
+        return self._timed.get(cell.likeness, cell.guessed_seconds)
 
     def _tasks(self, in_turns: bool) -> Iterator[Task]:
         parcel = lru_cache(maxsize=1)(lambda place: packed(self._scenarios[place], self._workers.are_remote))
@@ -111,7 +113,7 @@ class Study:
     def _assign(self, in_turns: bool) -> tuple[int, _Cell, range]:
         """The next few seeds to play, with their cell and its number."""
         number, cell = self._next_cell(in_turns)
-        size = max(round(TASK_SECONDS / self._seconds_a_run(cell)), 1) if cell.likeness in self._timed else 1
+        size = _runs_in(TASK_SECONDS, self._seconds_a_run(cell)) if cell.likeness in self._timed else cell.trial_size
         if in_turns:  # start small, so that there is soon something to see of each
             size = min(size, cell.assigned + 2)
         first = cell.assigned
@@ -133,9 +135,11 @@ class Study:
         """Returns the share done."""
         cell = self._cells[number]
         cell.parts[seeds.start] = outcomes
-        seconds = float(outcomes.seconds.mean())
+        seconds = max(float(outcomes.seconds.mean()), 1e-4)
         only_warmed_up = seeds.stop == cell.entrant.first_seed + 1 and self.runs > 1 and seconds < TASK_SECONDS
-        if not only_warmed_up:
+        if only_warmed_up:
+            cell.trial_size = _runs_in(TRIAL_SECONDS, seconds)
+        else:
             self._timed[cell.likeness] = seconds
         self._runs_done += len(seeds)
         all_assigned = cell.assigned == self.runs
@@ -150,6 +154,10 @@ def _cells_of(scenario: Scenario, place: int) -> Iterator[_Cell]:
         entrant = Entrant.of(scenario, slot)
         rounds = scenario.horizon if entrant.about.cost_follows_rounds or scenario.instance.changing else 0
         yield _Cell(place, slot, entrant, guessed_seconds=USUAL_SECONDS_A_RUN + USUAL_SECONDS_A_ROUND * rounds)
+
+
+def _runs_in(seconds: float, seconds_a_run: float) -> int:
+    return max(round(seconds / seconds_a_run), 1)
 
 
 def _play_packed(number: int, scenario: bytes, slot: int, seeds: range) -> tuple[int, range, Outcomes]:

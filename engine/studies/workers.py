@@ -3,6 +3,7 @@
 import atexit
 import contextlib
 import ctypes
+import gc
 import os
 import signal
 import sys
@@ -94,5 +95,6 @@ def _prepare_worker(parent: int, folder: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.chdir(folder)  # users' files are named from there
     threadpool_limits(1)
+    gc.set_threshold(50_000)  # or Python looks for garbage hundreds of times while libraries load
     atexit.register(os._exit, 0)  # the parent waits at its own exit, and a worker has nothing to tidy up
     threading.Thread(target=end_with, args=(parent,), daemon=True).start()
