@@ -137,5 +137,5 @@ def _chance_of_a_match(above: Floats, value: float, cell: str) -> float | None:
     if matches(above.mean(), spread, float(above.std()), spread**2, spread / len(above) ** 0.5):
         is_usual = matches((low + high) / 2) or value in above
         return 1.0 if is_usual or not spread else min(3 * step / spread, 1.0)
-    middle = np.sort(above)[[(len(above) - 1) // 2, len(above) // 2]]  # np.median takes 10 ms to load
+    middle = np.sort(above)[[(len(above) - 1) // 2, len(above) // 2]]  # np.median would load all of numpy.ma
     return 1.0 if matches(low, high, middle.mean(), len(above)) else None

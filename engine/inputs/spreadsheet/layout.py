@@ -1,6 +1,7 @@
 """Where a file's table lies: below any title, and above any sums and notes."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -51,17 +52,23 @@ def _unvouched(row: Row) -> bool:
     return False
 
 
-def read_layout(source: Path | Any, options: FileOptions, is_data: IsData = _unvouched) -> Layout:
-    """From a file, or from Python's records. `is_data` vouches for rows that are certainly not part of a footer."""
+def read_layout(
+    source: Path | Any,
+    options: FileOptions,
+    is_data: IsData = _unvouched,
+    check_early: Callable[[Sheet], None] = lambda sheet: None,
+) -> Layout:
+    """From a file, or from Python's records. `is_data` vouches for rows that are certainly not part of a footer.
+
+    `check_early` may refuse a file before its layout is worked out, which is slow for a very large one.
+    """
     if not isinstance(source, Path):
         sheet = sheet_of_records(source)
         return Layout(_columns(sheet.rows[0].cells, _some(sheet.rows[1:])), True, "", [])
-    return layout_of(read_sheet(source, options), options, is_data)
-
-
-def read_sheet(path: Path, options: FileOptions) -> Sheet:
-    reader = read_workbook if path.suffix.lower() in WORKBOOK_SUFFIXES else read_text_file
-    return reader(path, options)
+    reader = read_workbook if source.suffix.lower() in WORKBOOK_SUFFIXES else read_text_file
+    sheet = reader(source, options)
+    check_early(sheet)
+    return layout_of(sheet, options, is_data)
 
 
 def layout_of(sheet: Sheet, options: FileOptions, is_data: IsData = _unvouched) -> Layout:

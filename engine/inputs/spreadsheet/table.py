@@ -15,7 +15,7 @@ from ...problem.checks import checked_arms, checked_names
 from .cells import Row, Sheet, cell_text
 from .column import Column, folded, incomplete_rows
 from .fit import Observations
-from .layout import Layout, layout_of, read_layout, read_sheet, row_list
+from .layout import Layout, layout_of, read_layout, row_list
 from .model import Term, model_terms
 from .options import Doubt, TableOptions
 from .report import describe
@@ -43,12 +43,9 @@ class ArmTable:
 
 def read_table(source: Path | Any, options: TableOptions, merges_nameless: bool = False) -> ArmTable:
     """Nameless rows that are alike count as one arm in data, and as two in a list of arms, unless `merges_nameless`."""
-    if isinstance(source, Path):
-        sheet = read_sheet(source, options)
-        _check_size_by_its_edges(sheet, options, merges_nameless)
-        layout = layout_of(sheet, options)
-    else:
-        layout = read_layout(source, options)
+    layout = read_layout(
+        source, options, check_early=lambda sheet: _check_size_by_its_edges(sheet, options, merges_nameless)
+    )
     roles = find_roles(layout, options)
     if not roles.features and not roles.only(Role.NAME):
         raise BanditscopeError("It has no column to use as a feature. Is `delimiter` needed?")
