@@ -101,7 +101,7 @@ def play_rounds(
 
 
 def _copy_of(state: Any) -> Any:
-    """A state holds only numbers, arrays and tuples of those. `deepcopy` takes five times as long."""
+    """A state holds only numbers, arrays and tuples of those. Unlike `deepcopy`, this shares read-only arrays."""
     if isinstance(state, tuple):
         return type(state)(*map(_copy_of, state))
     return state.copy() if isinstance(state, np.ndarray) and state.flags.writeable else state

@@ -108,6 +108,12 @@ def absorb_fixed(fit: RunningFit, arms: Floats, arm: int, reward: float) -> floa
 
 
 @kernel
+def most_gap_variance(one: float, other: float) -> float:
+    """‖x − y‖² ≤ 2·(‖x‖² + ‖y‖²), which needs only the two arms' own variances."""
+    return 2 * (one + other)
+
+
+@kernel
 def lift_means(fit: RunningFit) -> None:
     """Make the scores the means, lifted clear of 0, where rounding would break a tie between arms with no data."""
     for arm in range(len(fit.means)):

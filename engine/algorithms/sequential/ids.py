@@ -33,7 +33,7 @@ from ...steps.step import Step
 from ..about import About
 from ..compiled.compiler import kernel
 from ..compiled.loop import Round, another_draw, fresh_fit, play_rounds
-from ..compiled.ridge_kernels import RunningFit, absorb_fixed, lift_means, solve
+from ..compiled.ridge_kernels import RunningFit, absorb_fixed, lift_means, most_gap_variance, solve
 from ..compiled.vectors import best_of, combine_rows, fill, largest
 from ..shared.radii import oful_radius, radius_inputs
 
@@ -126,7 +126,7 @@ def weigh_rivals(state: State, now: Round) -> None:
     too_far = least + NO_WEIGHT / learning_rate(state, least)
     for z in range(len(now.arms)):
         gap = (fit.means[leader] - fit.means[z]) / state.noise
-        most_variance = 2 * (fit.variances[leader] + fit.variances[z])  # ‖z − x̂‖² is never larger
+        most_variance = most_gap_variance(fit.variances[leader], fit.variances[z])
         state.terms[z] = math.inf if gap**2 > 2 * most_variance * too_far else 0.0
     for z in range(len(now.arms)):
         if state.terms[z] == 0 and weigh(state, now, z) < least:

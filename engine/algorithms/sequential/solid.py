@@ -34,7 +34,7 @@ from ..about import About
 from ..compiled.chances import drawn_from, normalise
 from ..compiled.compiler import kernel
 from ..compiled.loop import Round, another_draw, play_rounds
-from ..compiled.ridge_kernels import RunningFit, absorb, absorb_fixed, lift_means, solve
+from ..compiled.ridge_kernels import RunningFit, absorb, absorb_fixed, lift_means, most_gap_variance, solve
 from ..compiled.vectors import add_to, best_of, combine_rows, dot, fill
 from ..shared import elimination
 from ..shared.played_rounds import rows_of_last_set
@@ -83,11 +83,10 @@ def choose(state: State, now: Round) -> int:
     for m in range(len(state.leaders)):
         here = slice(m * count, (m + 1) * count)
         state.leaders[m] = m * count + best_of(state.fit.scores[here], now.luck)
-        # ‖x̂ − x‖² ≤ 2·(‖x̂‖² + ‖x‖²)
         own, most_variances = state.fit.variances[state.leaders[m]], state.most_variances[here]
         variances = state.fit.variances[here]
         for x in range(count):
-            most_variances[x] = 2 * (own + variances[x])
+            most_variances[x] = most_gap_variance(own, variances[x])
 
     state.evidence[0], state.closest[0] = closest_rival(state, state.fit, state.closest[0], count)
     state.exploring[0] = state.evidence[0] <= b(state, now.t)
