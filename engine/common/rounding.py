@@ -25,11 +25,10 @@ def round_down(value: float) -> int:
 def apportion(total: int, shares: Floats | Ints, rng: np.random.Generator) -> Ints:
     """Split `total` in proportion to `shares`, by largest remainders, with ties broken at random."""
     total = int(total)
-    if shares.dtype.kind == "f":
-        shares = np.rint(shares / shares.max() * 2**40).astype(np.int64)
-    whole = exact_sum(shares)
-    # The parts must add up exactly. So where a product could overflow, it is taken in Python's integers.
-    products = shares.astype(np.int64 if whole * max(total, 1) <= MOST_PULLS else object) * total
+    parts = (np.rint(shares / shares.max() * 2**40) if shares.dtype.kind == "f" else shares).astype(np.int64)
+    whole = exact_sum(parts)
+    # The counts must add up exactly. So where a product could overflow, it is taken in Python's integers.
+    products = (parts if whole * max(total, 1) <= MOST_PULLS else parts.astype(object)) * total
     counts = (products // whole).astype(np.int64)
     if spare := total - exact_sum(counts):
         remainders = (products % whole / whole).astype(float)

@@ -83,7 +83,7 @@ def choose(state: State, now: Round) -> int:
     for m in range(len(state.leaders)):
         here = slice(m * count, (m + 1) * count)
         state.leaders[m] = m * count + best_of(state.fit.scores[here], now.luck)
-        own, most_variances = state.fit.variances[state.leaders[m]], state.most_variances[here]
+        own, most_variances = state.fit.variances[int(state.leaders[m])], state.most_variances[here]
         variances = state.fit.variances[here]
         for x in range(count):
             most_variances[x] = most_gap_variance(own, variances[x])
