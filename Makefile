@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# pip leaves this out for an editable install.
+PRECOMPILE := $(BIN)/python -m compileall -q engine tui launcher
 
 .PHONY: run test lint bench regret findings untidy docs
 
@@ -37,8 +39,10 @@ $(BIN)/python:
 
 .venv/run-ready: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+	@$(PRECOMPILE)
 	@touch $@
 
 .venv/dev-ready: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	@$(PRECOMPILE)
 	@touch $@ .venv/run-ready
