@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 
@@ -31,8 +32,13 @@ ORDER = (
 )
 
 
+def pytest_configure():
+    gc.set_threshold(50_000)  # as the program does, or Python would look for garbage all through the imports
+
+
 def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: next(turn for turn, part in enumerate(ORDER) if part in item.nodeid))
+    gc.freeze()  # what has been imported is never garbage
 
 
 @pytest.hookimpl(optionalhook=True)
