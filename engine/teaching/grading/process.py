@@ -21,6 +21,7 @@ from .assignment import Allowance
 from .messages import Fault, FromStudent
 
 SECONDS_BETWEEN_LOOKS = 0.05
+SECONDS_BETWEEN_SEARCHES = 0.25  # for processes that it has started, which takes a look at all on the machine
 SECONDS_TO_START = 60
 WAITING_FACTOR = 5  # a busy machine must fail nobody, so the clock on the wall allows this many times the limit
 LONGEST_MESSAGE = 64_000_000
@@ -48,6 +49,7 @@ class StudentProcess:
         )
         self._process = psutil.Process(self._child.pid)
         self._family = [self._process]  # as it was last seen
+        self._next_search = 0.0
         self._why_ended = ""
         self._runs = 0
         self._used_at_first_run = self._used_before_this_run = 0.0
@@ -108,7 +110,10 @@ class StudentProcess:
             return "Grading was stopped."
         if time.monotonic() > self._deadline:
             return f"Run {self._runs} kept the grader waiting. Does it sleep, or wait for input?"
-        self._family = family = family_of(self._process)
+        if time.monotonic() > self._next_search:
+            self._family = family_of(self._process)
+            self._next_search = time.monotonic() + SECONDS_BETWEEN_SEARCHES
+        family = self._family
         if sum(member.memory_info().rss for member in family) > 1e6 * allowance.megabytes:
             return f"It used more than {allowance.megabytes:,} MB of memory."
         used = self._seconds_used(family)
