@@ -33,13 +33,15 @@ def scenario_words(scenario: Scenario) -> list[str]:
     return list(map(quoted, words))
 
 
-def command_for(scenario: Scenario, slot: int, frame: int) -> str:
+def command_for(scenario: Scenario, slot: int, frame: int | None = None) -> str:
     """The algorithm on screen comes first, as that is the one the app opens on."""
     words = ["--seed", str(scenario.seed)]
     if slot or scenario.algorithms != (scenario.loaded or scenario).algorithms:
         for choice in scenario.algorithms_led_by(slot):
             words += ["-a", _changes(choice, scenario.listed(choice.name)).text()]
-    return " ".join([*scenario_words(scenario), *map(quoted, [*words, "--at", str(frame)])])
+    if frame is not None:
+        words += ["--at", str(frame)]
+    return " ".join([*scenario_words(scenario), *map(quoted, words)])
 
 
 def _changes(choice: Choice, listed: Choice) -> Choice:

@@ -3,15 +3,17 @@
 from collections.abc import Sequence
 from typing import Any
 
+from ...engine.common.formatting import printable
 from ...engine.common.value_syntax import typed_value
+from ...engine.inputs.scenario import Scenario
 from ...engine.studies.cluster import workers_for
 from ...engine.studies.report.results import ComparisonResults, Statistic
 from ...engine.studies.study import Study
+from ...engine.studies.summary import Summary
+from ..arguments.to_command import command_for
 from ..arguments.to_scenario import scenario_from
 from .console import progress
 from .study_output import check_files, report
-
-ADVICE = "To step through one of these runs, leave out `compare` and --runs, and pass its seed with --seed."
 
 
 def main(
@@ -29,4 +31,17 @@ def main(
     check_files(figure, curves, [file for scenario in scenarios for file in scenario.files])
     with progress("Comparing") as advance:
         summaries = Study(scenarios, typed_value(runs), workers_for(workers, scheduler)).finish(advance)
-    report(scenarios, ComparisonResults(scenarios, summaries, statistic), output, figure, curves, ADVICE)
+    report(
+        scenarios,
+        ComparisonResults(scenarios, summaries, statistic),
+        output,
+        figure,
+        curves,
+        _advice(scenarios[0], summaries[0]),
+    )
+
+
+def _advice(scenario: Scenario, summary: Summary) -> str:
+    """The whole command, since one that was edited from this one would keep --figure and overwrite its file."""
+    command = command_for(scenario.changed(seed=summary.notable_seeds["worst"]), slot=0)
+    return printable(f"To step through the worst run of {summary.label}:  {command}")

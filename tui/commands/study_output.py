@@ -54,4 +54,4 @@ def _print_pictures_and_table(results: Results, advice: str) -> None:
     out.print("Regret at the horizon:")
     print_table(out, results.table())
     if advice:
-        out.print(f"\n{advice}", style="dim")
+        out.print(f"\n{advice}", style="dim", soft_wrap=True)

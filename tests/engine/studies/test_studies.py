@@ -1,6 +1,7 @@
 import csv
 import io
 import os
+import shlex
 import threading
 import weakref
 
@@ -173,3 +174,11 @@ def test_a_sweep_holds_one_instance_at_a_time(cli, monkeypatch):
         cli("sweep", "random-k3-d2", "-a", "base", "--vary", f"draw={draws}", "--runs", 1, "--workers", 1).status == 0
     )
     assert len(most) >= 40 and max(most) <= 4
+
+
+def test_compare_ends_with_the_command_that_replays_its_worst_run(cli):
+    words = ["random-k9-d5", "--set", "redraw=true", "--horizon", 3000, "-a", "e4:first_rate=8", "--runs", 6]
+    worst = cli("compare", *words, "--seed", 4, "--format", "json").json["results"][0]["regret"]["max"]
+    command = shlex.split(cli("compare", *words, "--seed", 4).out.splitlines()[-1].partition(":  ")[2])
+    assert command[0] == "banditscope"
+    assert cli(*command[1:], "--replay", "--format", "jsonl").lines[-1]["summary"]["regret"] == pytest.approx(worst)
