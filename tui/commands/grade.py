@@ -1,5 +1,6 @@
 """banditscope grade: students' files against an assignment."""
 
+import sys
 from collections.abc import Sequence
 
 from ...engine.common import limits
@@ -10,7 +11,7 @@ from ...engine.common.value_syntax import typed_value
 from ...engine.studies.report.tables import TextTable
 from ...engine.studies.workers import Workers
 from ...engine.teaching.grading.assignment import Assignment, load_assignment
-from ...engine.teaching.grading.grader import Grade, files_in, fresh_seed, grade_all
+from ...engine.teaching.grading.grader import Grade, files_in, fresh_seed, grade_all, passed_over
 from ..arguments.to_command import scenario_words
 from .console import console, print_csv, print_json, print_table, progress
 
@@ -23,6 +24,9 @@ def main(assignment: str, files: Sequence[str], seed: str | None, workers: int |
         _print_task(loaded)
         return 0
     paths = files_in(files)
+    if others := passed_over(files, paths):
+        names = printable(", ".join(map(str, others)))
+        print(f"Not graded: {names}. Only .py files are, and a folder only if you name it.", file=sys.stderr)
     first = fresh_seed() if seed is None else whole_number("seed", typed_value(seed), limits.SEED, least=0)
     with progress(f"Grading {counted(len(paths), 'file')}") as advance:
         grades = grade_all(loaded, paths, first, Workers(workers), advance)

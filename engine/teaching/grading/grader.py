@@ -73,6 +73,13 @@ def files_in(places: Iterable[str]) -> list[Path]:
     return list(files.values())
 
 
+def passed_over(places: Iterable[str], graded: Iterable[Path]) -> list[Path]:
+    """What else lies in those folders, since a student who handed that in would get no grade."""
+    reached = {part for path in graded for part in (path.absolute(), path.absolute().parent)}
+    inside = (path for place in map(Path, places) if place.is_dir() for path in sorted(place.iterdir()))
+    return [path for path in inside if path.absolute() not in reached and not path.name.startswith((".", "__"))]
+
+
 def _is_handed_in(path: Path) -> bool:
     return path.suffix.lower() == ".py" and path.is_file() and not path.name.startswith(".")  # macOS leaves ._ files
 

@@ -185,3 +185,13 @@ def test_new_writes_an_assignment_and_wrong_places_are_refused(cli, quick):
     cli("grade", "stop", "nobody.py").refused("nobody.py", "No such file")
     cli("grade", "stpo", quick).refused("'stop'")
     assert [one["name"] for one in cli("list", "--format", "json").lines[0]["assignments"]] == list(ANSWERS)
+
+
+def test_what_is_handed_in_and_not_graded_is_named(cli, quick):
+    for folder in ("dan", "named", "__pycache__"):
+        (quick / folder).mkdir()
+    for name in ("dan/stop.py", "named/stop.py", "eve.py.txt", ".DS_Store", "ann.py"):
+        (quick / name).write_text(student(""))
+    printed = cli("grade", "quick.toml", "class", "class/named", "--format", "json")
+    assert len(printed.lines[0]["results"]) == 2
+    assert printed.err.startswith(f"Not graded: {Path('class/dan')}, {Path('class/eve.py.txt')}. ")
