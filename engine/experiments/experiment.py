@@ -166,15 +166,20 @@ class Experiment:
             *earlier, last = journal.batches
             journal = replace(journal, batches=earlier, next=last.plan, undone=[*journal.undone, last])
             write_journal(self.path, journal)
-        self.report = f"Took back batch {len(earlier) + 1}. Its results stay in the file, under undone."
+        self.report = (
+            f"Took back batch {len(earlier) + 1}. Its results stay in the file, under undone. "
+            "If you record other results, the next plan can change, so write its run sheet anew."
+        )
         return status_of(State(journal))
 
     def redo(self) -> Status:
-        """Put back the record that was last undone."""
+        """Put back the next batch as it was last undone, also if an earlier one has been mended since."""
         with self._locked_journal() as journal:
-            if not journal.undone or journal.undone[-1].number != len(journal.batches) + 1:
-                raise BanditscopeError(f"{self.path}: No record of batch {len(journal.batches) + 1} was just undone.")
-            *others, last = journal.undone
+            number, others = len(journal.batches) + 1, list(journal.undone)
+            places = [place for place, batch in enumerate(others) if batch.number == number]
+            if not places:
+                raise BanditscopeError(f"{self.path}: No record of batch {number} was undone, so none can be put back.")
+            last = others.pop(places[-1])
             after = State(replace(journal, batches=[*journal.batches, last], next=None, undone=others))
             write_journal(self.path, replace(after.journal, next=after.plan))
         self.report = f"Put back batch {last.number}."

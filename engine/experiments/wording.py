@@ -58,7 +58,7 @@ def about_the_model(verdict: Verdict) -> str:
     if verdict.fits_model:
         return f"The results do not contradict the model (p = {number(chance, 2)})."
     p = f"p = {number(chance, 2)}" if chance >= 0.001 else "p < 0.001"
-    return f"The model does not fit ({p}), so it is dropped, and each arm is rated by its own results alone."
+    return f"The model does not fit ({p}), so it is dropped. You need do nothing: each arm is rated by its own results."
 
 
 def about_a_stray_outcome(state: State) -> str:

@@ -116,8 +116,23 @@ def test_undo_keeps_the_results_and_redo_puts_them_back(experiment):
     with pytest.raises(BanditscopeError, match="nothing to undo"):
         experiment.undo()
     assert experiment.redo() == after
-    with pytest.raises(BanditscopeError, match="just undone"):
+    with pytest.raises(BanditscopeError, match="none can be put back"):
         experiment.redo()
+
+
+def test_a_later_batch_comes_back_after_an_earlier_one_is_mended(experiment):
+    first = {"A": [2.1, 2.2, 1.9], "Big red": [2.4, 2.3, 2.5], "007": [1.8, 1.7, 1.85]}
+    second = {"A": [2.0, 2.15], "Big red": [2.45, 2.2, 2.6, 2.35]}
+    experiment.record(first)
+    right = experiment.record(second).arms
+    for _ in range(2):
+        experiment.undo()
+    experiment.record(first | {"A": [21, 2.2, 1.9]})
+    assert experiment.redo().arms != right
+    for _ in range(2):
+        experiment.undo()
+    experiment.record(first)
+    assert experiment.redo().arms == right
 
 
 def test_an_existing_file_is_never_replaced(experiment):
