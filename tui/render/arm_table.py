@@ -1,5 +1,6 @@
 """The table of arms as lines of text, for the app and for --replay."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -22,6 +23,7 @@ LONGEST_NAME = 14
 SHORTEST_BAR, LONGEST_BAR = 3, 12
 OPTIONAL = 3  # columns up to this importance are shown only with room to breathe
 NUMBER_WIDTH = 6
+MOST_DIGITS = 10
 MOST_FEATURES, MOST_SPARSE = 6, 3
 ESTIMATES = (
     quantities.MEAN.key,
@@ -130,7 +132,9 @@ def _columns(frame: Frame, arms: list[int], look: Look, show_truth: bool) -> lis
         key, values = reading.key, reading.values
         fresh = values is not None and (key in frame.fresh or (key in ESTIMATES and "fit" in frame.fresh))
         standing = None if reading.quantity.share else frame.standing
-        written = partial(to_places, places=standing.places) if standing else number
+        written = (
+            partial(to_places, places=standing.places) if standing else partial(number, digits=_digits(reading, frame))
+        )
         cells = ["·" if values is None else look.spell(written(values[arm])) for arm in arms]
         importance = 2 if key == quantities.MEAN.key and quantities.GAP.key in readings else 6
         if key == quantities.GAP_ERROR.key:
@@ -160,6 +164,17 @@ def _columns(frame: Frame, arms: list[int], look: Look, show_truth: bool) -> lis
         gaps = [number(frame.truth.gaps[arm]) for arm in arms]
         columns.append(_Column("true_gap", f"{TRUTH_MARK}true gap", gaps, palette.truth, 6 if nothing_yet else 5))
     return columns
+
+
+def _digits(reading: PerArm, frame: Frame) -> int:
+    """Three, or more for rewards with a large common part, which would otherwise all look alike."""
+    if reading.key not in (quantities.MEAN.key, quantities.UPPER.key) or reading.values is None:
+        return 3
+    values = reading.values[np.isfinite(reading.values)]
+    if not len(values) or not (spread := max(np.ptp(values), frame.estimate.noise if frame.estimate else 0.0)):
+        return 3
+    common_part = max(np.abs(values).max() / spread, 10)
+    return min(2 + math.ceil(math.log10(common_part)), MOST_DIGITS)
 
 
 def _features_text(arm: Floats, digits: int) -> str:

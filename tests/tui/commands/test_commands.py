@@ -170,3 +170,9 @@ def test_text_in_a_pipe_is_utf_8_and_its_reader_may_leave():
         assert "◆" in (process.stdout.readline() + process.stdout.readline()).decode("utf-8")
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+def test_a_large_intercept_does_not_hide_the_differences_between_estimates(cli, folder):
+    (folder / "arms.csv").write_text("name,one,x\nlow,1,0\nmid,1,0.25\nhigh,1,0.5\n")
+    printed = cli("arms.csv", "--set", "theta=[5000,1]", "--set", "noise=0", "-a", "e4", "--replay")
+    assert "5,000.25" in printed.out
