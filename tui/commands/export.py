@@ -1,5 +1,6 @@
 """banditscope export: a run, a lesson or the whole course as one HTML file."""
 
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,7 @@ from ...engine.common.files import about_file, check_outputs, write_whole
 from ...engine.common.formatting import number, printable
 from ...engine.inputs.scenario import Scenario, is_experiment
 from ...engine.teaching.lessons.lesson import load_lesson
+from ...engine.teaching.lessons.pages import pages
 from ...engine.teaching.reasons import why_c_star
 from ..arguments.to_scenario import scenario_from
 from ..render.captions import Heading
@@ -33,11 +35,25 @@ def main(scenario: str | None, lesson: str | None, course: bool, file: str, **op
         view = _simulated(scenario_from(scenario, **options)) if is_simulated else _real(scenario)
         with progress("Drawing") as report:
             page = run_page(view, report)
+    elif lesson is not None:
+        page = _checked_lesson_page(lesson)
     else:
         with progress("Drawing") as report:
-            page = course_page(report) if lesson is None else lesson_page(load_lesson(lesson))
+            page = course_page(report)
     write_whole(path, data := page.encode())
     print(f"Wrote {printable(file)}, {number(len(data) / 1e6, 2)} MB. It opens in a browser, with no network.")
+
+
+def _checked_lesson_page(name: str) -> str:
+    lesson = load_lesson(name)
+    played = list(pages(lesson))
+    for page in played:
+        for claim in page.false_claims:
+            print(
+                f"Page {page.place + 1} will tell its readers that this claim is false: {printable(claim)}",
+                file=sys.stderr,
+            )
+    return lesson_page(lesson, played)
 
 
 def _simulated(scenario: Scenario) -> View:

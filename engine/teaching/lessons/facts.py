@@ -101,9 +101,12 @@ class Facts:
             return min(
                 range(len(labels)), key=lambda slot: float(self._results.summary(slot, 0, self._runs).regret.median)
             )
-        if label not in labels:
-            raise unknown("algorithm in this step", label, labels)
-        return labels.index(label)
+        if label in labels:
+            return labels.index(label)
+        names = [choice.name for choice in self._scenario.algorithms]
+        if names.count(label) != 1:
+            raise unknown("label of an algorithm in this step", label, labels)
+        return names.index(label)
 
     @cached_property
     def _of_the_step(self) -> dict[str, Fact]:

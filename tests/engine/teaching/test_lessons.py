@@ -121,6 +121,7 @@ def test_a_false_claim_fails_and_answers_come_from_the_run(cli, folder):
     (folder / "own.toml").write_text(OWN.replace('"e4"', '"e4:preset=listing"'))
     printed = cli("lesson", "own.toml", "--replay")
     assert (printed.status, "Answer: no" in printed.out, "FALSE: Z > Z.threshold" in printed.out) == (1, True, True)
+    assert "this claim is false: Z > Z.threshold" in cli("export", "--lesson", "own.toml", "-o", "own.html").err
 
 
 @pytest.mark.parametrize(
@@ -138,3 +139,9 @@ def test_a_false_claim_fails_and_answers_come_from_the_run(cli, folder):
 def test_a_faulty_lesson_is_refused_by_file_and_step(cli, folder, old, new, words):
     (folder / "own.toml").write_text(OWN.replace(old, new))
     cli("lesson", "own.toml", "--replay").refused("own.toml", *words)
+
+
+def test_an_algorithms_name_does_for_its_label(cli, folder):
+    (folder / "own.toml").write_text(OWN.replace("Z > Z.threshold", "e4/regret == E⁴/regret"), "utf-8")
+    printed = cli("lesson", "own.toml", "--replay")
+    assert (printed.status, "✓ e4/regret == E⁴/regret" in printed.out) == (0, True)

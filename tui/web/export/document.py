@@ -11,6 +11,7 @@ from string import Template
 
 from ....engine.studies.workers import Workers
 from ....engine.teaching.lessons.lesson import Lesson, course, load_lesson
+from ....engine.teaching.lessons.pages import LessonPage, pages
 from ...render.look import DARK, LIGHT
 from ...render.view import View
 from .markup import css_classes, css_variables
@@ -30,8 +31,8 @@ def run_page(view: View, report: Report) -> str:
     return _document(f"{view.run.label}: {view.heading.title}", chapters)
 
 
-def lesson_page(lesson: Lesson) -> str:
-    return _document(lesson.title, [chapter_of_a_lesson(lesson)])
+def lesson_page(lesson: Lesson, played: Sequence[LessonPage]) -> str:
+    return _document(lesson.title, [chapter_of_a_lesson(lesson, played)])
 
 
 def course_page(report: Report) -> str:
@@ -39,10 +40,14 @@ def course_page(report: Report) -> str:
     before = {later.name: f"{earlier.name}/{len(earlier.steps)}" for earlier, later in pairwise(lessons)}
     after = {earlier.name: f"{later.name}/1" for earlier, later in pairwise(lessons)}
     tasks = [
-        partial(chapter_of_a_lesson, one, f"{one.name}/", before.get(one.name, CONTENTS), after.get(one.name, CONTENTS))
+        partial(_chapter_of_the_course, one, before.get(one.name, CONTENTS), after.get(one.name, CONTENTS))
         for one in lessons
     ]
     return _document("Batched linear bandits", [contents(), *_drawn(tasks, report)])
+
+
+def _chapter_of_the_course(lesson: Lesson, before: str, after: str) -> str:
+    return chapter_of_a_lesson(lesson, pages(lesson), f"{lesson.name}/", before, after)
 
 
 def _drawn(tasks: Sequence[Callable[[], str]], report: Report) -> list[str]:

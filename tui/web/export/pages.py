@@ -13,7 +13,7 @@ import msgspec
 from ....engine.common.formatting import printable
 from ....engine.studies.report.results import study_title
 from ....engine.teaching.lessons.lesson import Lesson, course
-from ....engine.teaching.lessons.pages import LessonPage, Question, pages
+from ....engine.teaching.lessons.pages import LessonPage, Question
 from ...app.state import moves
 from ...render.captions import Heading
 from ...render.panels import lesson_study
@@ -90,11 +90,13 @@ def contents() -> str:
     return _tag("article", _tag("section", words, "text", address=CONTENTS, title="Contents", right=first))
 
 
-def chapter_of_a_lesson(lesson: Lesson, prefix: str = "", before: str | None = None, after: str | None = None) -> str:
+def chapter_of_a_lesson(
+    lesson: Lesson, played: Iterable[LessonPage], prefix: str = "", before: str | None = None, after: str | None = None
+) -> str:
     """Its pages are PREFIX1, PREFIX2 and so on. `before` and `after` are the addresses of those around it."""
     addresses = [before, *(f"{prefix}{place + 1}" for place in range(len(lesson.steps))), after]
     sections, pictures = [], {}
-    for page in pages(lesson):
+    for page in played:
         own = dict(_pictures_of(lesson, page))
         pictures |= own
         is_last = page.place + 1 == len(lesson.steps)
