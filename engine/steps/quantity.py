@@ -53,7 +53,10 @@ COMMON_INPUTS = {
     "top": ("μ̂*", "the leader's estimated reward"),
     "gap": ("Δ̂", "the estimated gap to the leader"),
     "variance": ("v", "x'V⁻¹x, how little the pulls so far say about this arm"),
-    "gap_variance": ("u", "(x̂−x)'H⁻¹(x̂−x), how little the pulls say about this gap"),
+    "gap_variance": (
+        "u",
+        "the gap's variance over σ²: (x̂−x)'H⁻¹(x̂−x), with leader x̂, rival x and H = Σ xx'",
+    ),
     "radius": ("r", "the confidence radius"),
     "width": ("width", "the radius times the arm's uncertainty"),
     "log_growth": ("log(det V/λ^d)", "how far the determinant has grown in all"),

@@ -20,7 +20,8 @@ EXPERIMENT_THRESHOLD = Quantity(
     "beta",
     "β",
     "stopping threshold",
-    "The evidence needed to stop. This one is the experiments', under half of the `theory` threshold.",
+    "The evidence needed to stop. It grows with T, since a wrong stop then costs more. "
+    "This is the β of the paper's experiments, which is under half of the one that its theory asks for.",
     "({d}/2·log({t}) + log({T})) / 2",
     "The E⁴ authors' code; the slides leave β open",
 )
