@@ -38,7 +38,6 @@ def pytest_configure():
 
 def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: next(turn for turn, part in enumerate(ORDER) if part in item.nodeid))
-    gc.freeze()  # what has been imported is never garbage
 
 
 @pytest.hookimpl(optionalhook=True)
