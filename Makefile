@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
 # pip leaves this out for an editable install.
 PRECOMPILE := $(BIN)/python -m compileall -q engine tui launcher
