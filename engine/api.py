@@ -62,10 +62,10 @@ def compare(
     runs: int = 100,
     horizon: float | None = None,
     seed: int | None = None,
-    statistic: "Statistic" = "mean",
+    statistic: Statistic = "mean",
     workers: int | None = None,
     scheduler: str | None = None,
-) -> "Results":
+) -> Results:
     """Play algorithms on many seeds of one problem, or of several. Run i has the seed `seed + i`."""
     from .studies.cluster import workers_for
     from .studies.report.results import ComparisonResults
@@ -87,10 +87,10 @@ def sweep(
     runs: int = 100,
     horizon: float | None = None,
     seed: int | None = None,
-    statistic: "Statistic" = "mean",
+    statistic: Statistic = "mean",
     workers: int | None = None,
     scheduler: str | None = None,
-) -> "Results":
+) -> Results:
     """As `compare`, at each point of a grid. `vary` gives values of the horizon, instance fields or parameters."""
     from .studies.cluster import workers_for
     from .studies.report.results import SweepResults
@@ -124,7 +124,7 @@ def _with_algorithms(scenario: Scenario, algorithms: Algorithms) -> Scenario:
     return scenario.changed(algorithms=choices)
 
 
-def _checked_statistic(statistic: "Statistic") -> "Statistic":
+def _checked_statistic(statistic: Statistic) -> Statistic:
     if statistic not in ("mean", "median"):
         raise unknown("statistic", statistic, ("mean", "median"))
     return statistic

@@ -62,7 +62,7 @@ def read_text(
         raise BanditscopeError(f"{path}: This is not a text file. Save it as CSV or TOML text.")
     try:
         return data.decode(encoding, errors="replace").removeprefix("\ufeff"), encoding
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         raise BanditscopeError(f"{path}: {shown(encoding)} is no known encoding. Try `encoding=cp1252`.") from None
 
 

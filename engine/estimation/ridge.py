@@ -16,7 +16,7 @@ class Ridge(NamedTuple):
     log_growth: float  # log(det V / det V₀), which neither overflows nor depends on units
     at_most_one_arm: bool = False  # whether it is known to hold no data, or those of a single arm
 
-    def with_arm(self, arm: Floats, count: int, total: float) -> "Ridge":
+    def with_arm(self, arm: Floats, count: int, total: float) -> Ridge:
         """After `count` pulls of one arm that paid `total`."""
         root, direction, growth = updated_root(self.root, arm.dot(self.root), count)
         surprise = total - count * float(arm.dot(self.theta))

@@ -56,7 +56,7 @@ class Experiment:
         algorithm: str = DEFAULT_ALGORITHM,
         seed: int = 0,
         **options: Any,
-    ) -> "Experiment":
+    ) -> Experiment:
         """`arms` is a table's path, a DataFrame, or a dict for each arm. The options are those of any table."""
         experiment = cls(path)
         check_name(experiment.path)

@@ -35,7 +35,7 @@ class Rows:
     batches: Floats | None  # if the table says which batch each row is of
     remarks: list[str]
 
-    def only(self, which: Mask) -> "Rows":
+    def only(self, which: Mask) -> Rows:
         parts = (self.arms[which], self.trials[which], self.means[which], self.squares[which])
         return Rows(self.names, *parts, None if self.batches is None else self.batches[which], self.remarks)
 

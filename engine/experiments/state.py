@@ -57,6 +57,6 @@ class State:
             return first_plan(self.journal, self.features)
         return later_plan(self.journal, self.features, stacked(self.tallies), self.verdict)
 
-    def after(self, batches: int) -> "State":
+    def after(self, batches: int) -> State:
         """As it stood with only so many batches recorded."""
         return State(replace(self.journal, batches=self.journal.batches[:batches], next=None))

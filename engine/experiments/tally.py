@@ -24,7 +24,7 @@ class Tally(NamedTuple):
         in_range = ((self.means >= 0) & (self.means <= 1)).all()
         return bool(in_range and has_whole_sums and np.allclose(self.squares, sums * (1 - self.means), 1e-9, 1e-12))
 
-    def equals(self, other: "Tally") -> bool:
+    def equals(self, other: Tally) -> bool:
         scale = float(np.abs(self.means).max())
         return (
             np.array_equal(self.trials, other.trials)

@@ -25,13 +25,13 @@ class Choice:
     given: Algorithm | None = None  # an object from Python, in place of a name
 
     @classmethod
-    def of(cls, algorithm: Any) -> "Choice":
+    def of(cls, algorithm: Any) -> Choice:
         """From an object with a `play` method, or from a class of such that needs no arguments."""
         about = describe(algorithm if isinstance(algorithm, type) else type(algorithm))
         return cls(about.name, {}, about.title, algorithm() if isinstance(algorithm, type) else algorithm)
 
     @classmethod
-    def parse(cls, text: str) -> "Choice":
+    def parse(cls, text: str) -> Choice:
         """From NAME[:key=value,...]."""
         # A file's name may hold a colon itself, as in C:\work\mine.py.
         file = re.match(r"(?![\w-]{2,}:\s*\w+\s*=)(.*?\.py)\s*(?::|$)(.*)", text.strip(), re.DOTALL)

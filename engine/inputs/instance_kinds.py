@@ -34,7 +34,7 @@ class Made(NamedTuple):
     has_theta: bool = True  # without it, only a design can be made
     is_redrawn: bool = False  # whether each seed has a c* of its own
     feature_names: tuple[str, ...] = ()  # if a table gave them
-    settings: "Settings | None" = None  # likewise
+    settings: Settings | None = None  # likewise
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)

@@ -50,10 +50,10 @@ class Scenario:
     folder: Path
     made: Made
     algorithms: tuple[Choice, ...]
-    loaded: "Scenario | None" = None  # as it was before any change
+    loaded: Scenario | None = None  # as it was before any change
 
     @classmethod
-    def of(cls, instance: Instance, horizon: Any) -> "Scenario":
+    def of(cls, instance: Instance, horizon: Any) -> Scenario:
         return cls("", "", _checked_horizon(horizon), 0, {}, Path(), Made(instance), _default_algorithms(instance))
 
     @cached_property
@@ -117,7 +117,7 @@ class Scenario:
     def play(self, slot: int) -> Simulation:
         return Simulation(*self.algorithms[slot].build(), self.instance, self.horizon, self.seed)
 
-    def check(self, run_files: bool = True) -> "Scenario":
+    def check(self, run_files: bool = True) -> Scenario:
         """Refuse now what would be refused once a run started."""
         if not self.made.has_theta:
             example = ",".join("1" + "0" * min(self.instance.dimension - 1, 9))
@@ -149,7 +149,7 @@ class Scenario:
         seed: Any = None,
         fields: Mapping[str, Any] | None = None,
         algorithms: Sequence[Choice | str] = (),
-    ) -> "Scenario":
+    ) -> Scenario:
         horizon = self.horizon if horizon is None else _checked_horizon(horizon)
         seed = self.seed if seed is None else _checked_seed(seed)
         new = replace(self, horizon=horizon, seed=seed, loaded=self.loaded or self)

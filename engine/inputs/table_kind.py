@@ -56,7 +56,7 @@ class Table(FixedKind, TableOptions):
         settings = None if self.move else table.settings
         return Made(instance, report=report, has_theta=has_theta, feature_names=table.feature_names, settings=settings)
 
-    def _fit(self, table: "ArmTable") -> Fit | None:
+    def _fit(self, table: ArmTable) -> Fit | None:
         if table.observations is None:
             return None
         fit, rows = fit_outcome(table.observations), counted(len(table.observations.means), "row")

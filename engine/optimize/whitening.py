@@ -24,7 +24,7 @@ class Whitening(NamedTuple):
     of_arms: Floats  # d × rank: an arm x becomes x @ of_arms
     of_theta: Floats  # d × rank: θ becomes θ @ of_theta, so that every ⟨x, θ⟩ stays as it is
 
-    def covering(self, arms: Floats) -> "Whitening":
+    def covering(self, arms: Floats) -> Whitening:
         """Rescaled so that the longest of these arms has length 1."""
         blocks = (arms[start : start + ARMS_AT_ONCE] for start in range(0, len(arms), ARMS_AT_ONCE))
         longest = math.sqrt(max(squared_norms(block.dot(self.of_arms)).max() for block in blocks)) or 1.0

@@ -30,7 +30,7 @@ def checked_numbers(key: str, values: Any, axes: tuple[int, ...]) -> Floats:
     expected = ("a number", "a list of numbers", "a list of rows of numbers, one row an arm")[axes[0]]
     try:
         array = np.array(values, dtype=float, order="C")
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         raise BanditscopeError(f"{key} must be {expected}.") from None
     if array.ndim not in axes or not array.size:
         raise BanditscopeError(f"{key} must be {expected}, and not empty.")

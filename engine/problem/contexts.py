@@ -32,7 +32,7 @@ class Contexts:
         """Rounds, as in `block`, among which each arm has its least and its largest ⟨x, θ⟩."""
         raise NotImplementedError
 
-    def turned(self, order: Ints, rotation: Floats) -> "Contexts":
+    def turned(self, order: Ints, rotation: Floats) -> Contexts:
         """With the arms in this order, and their features rotated."""
         raise NotImplementedError
 

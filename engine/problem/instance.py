@@ -90,7 +90,7 @@ class Instance(NamedArms):
                 f"That of {self.names[arm]} {'can be' if self.changing else 'is'} {mean}."
             )
 
-    def at(self, seed: int) -> "Instance":
+    def at(self, seed: int) -> Instance:
         """Some scenarios draw their instance from the seed. This one is the same for all."""
         return self
 

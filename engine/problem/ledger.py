@@ -21,10 +21,10 @@ class Curve(NamedTuple):
     batches: Floats
 
     @classmethod
-    def through(cls, knots: list[tuple[int, float, int]]) -> "Curve":
+    def through(cls, knots: list[tuple[int, float, int]]) -> Curve:
         return cls(*np.array(knots, float).T)
 
-    def sampled(self, times: Floats) -> "Curve":
+    def sampled(self, times: Floats) -> Curve:
         """At other rounds. A batch counts from its first round."""
         started = self.batches[np.minimum(self.t.searchsorted(times), len(self.t) - 1)]
         return Curve(times, np.interp(times, self.t, self.regret), started)

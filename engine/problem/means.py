@@ -22,7 +22,7 @@ class Means:
     exact: Floats | None = None  # of fixed arms, where they were given, so that no rounding can part a tie
 
     @classmethod
-    def given(cls, arms: ArmSet, means: Floats) -> "Means":
+    def given(cls, arms: ArmSet, means: Floats) -> Means:
         """θ is their best linear fit."""
         theta = arms.basis @ np.linalg.lstsq(arms.coordinates, means)[0]
         offsets = means - arms.features @ theta

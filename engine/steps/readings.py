@@ -48,7 +48,7 @@ class Scalar(Measured):
 
     value: float
     inputs: Inputs = field(default_factory=dict)
-    limit: "Scalar | None" = None
+    limit: Scalar | None = None
 
 
 @dataclass(slots=True)
@@ -66,14 +66,14 @@ class PerArm(Measured):
 
         return {name: own(value) for name, value in self.inputs.items()}
 
-    def least(self, quantity: Quantity, threshold: Scalar | float) -> "tuple[Gauge, int]":
+    def least(self, quantity: Quantity, threshold: Scalar | float) -> tuple[Gauge, int]:
         """The test that even the smallest value clears the threshold, and the arm that has it."""
         assert self.values is not None
         values = np.where(np.isnan(self.values), np.inf, self.values)
         arm = int(values.argmin())
         return Gauge(quantity, values.item(arm), threshold, inputs=self.inputs_of(arm)), arm
 
-    def largest(self, quantity: Quantity, threshold: Scalar | float, among: Mask | bool = True) -> "tuple[Gauge, int]":
+    def largest(self, quantity: Quantity, threshold: Scalar | float, among: Mask | bool = True) -> tuple[Gauge, int]:
         """The test that even the largest value is within the threshold, and the arm that has it."""
         assert self.values is not None
         arm = int(np.where(among & ~np.isnan(self.values), self.values, -np.inf).argmax())
@@ -85,7 +85,7 @@ class Gauge(Measured):
     """A test of `value` against `threshold`. With no value it is still to come, and `note` says when."""
 
     value: float = math.nan
-    threshold: "Scalar | float" = math.nan
+    threshold: Scalar | float = math.nan
     direction: Literal[">=", "<="] = ">="
     history: Floats | None = None  # the climb to `value`, at evenly spaced rounds
     inputs: Inputs = field(default_factory=dict)

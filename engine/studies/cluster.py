@@ -42,7 +42,7 @@ class Cluster(Workers):
                 yield from until_closed(results)
             except KilledWorker:
                 raise BanditscopeError("Some runs ended each worker that tried them.") from None
-            except (CancelledError, OSError):
+            except CancelledError, OSError:
                 raise BanditscopeError(
                     f"The scheduler at {self._address} was lost before the runs were finished."
                 ) from None
@@ -57,7 +57,7 @@ class Cluster(Workers):
             with ThreadPoolExecutor(1) as thread:  # a notebook's own thread has an event loop already
                 thread.submit(asyncio.run, _shake_hands(self._address)).result()
             client: Any = Client(self._address, timeout=PATIENCE_SECONDS, set_as_default=False)
-        except (OSError, ValueError):
+        except OSError, ValueError:
             raise BanditscopeError(f"No Dask scheduler answers at {printable(self._address)}.") from None
         with client:
             try:

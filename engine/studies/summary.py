@@ -26,7 +26,7 @@ class Entrant(NamedTuple):
     first_seed: int
 
     @classmethod
-    def of(cls, scenario: Scenario, slot: int) -> "Entrant":
+    def of(cls, scenario: Scenario, slot: int) -> Entrant:
         algorithm, about = scenario.algorithms[slot].build()
         log_horizon = getattr(as_configured(algorithm), PLANNED_LOG_HORIZON, None) or math.log(
             horizon_in_formulas(scenario.horizon)
@@ -45,7 +45,7 @@ class Spread(NamedTuple):
     q3: Floats
 
     @classmethod
-    def of(cls, values: Floats) -> "Spread":
+    def of(cls, values: Floats) -> Spread:
         mean = values.mean(axis=0, dtype=float)
         sd = values.std(axis=0, ddof=1, dtype=float) if len(values) > 1 else mean * np.nan
         return cls(mean, sd / math.sqrt(len(values)), sd, *np.quantile(values, (0.5, 0.25, 0.75), axis=0))
@@ -75,7 +75,7 @@ class Summary:
     batch_curve: Spread
 
     @classmethod
-    def of(cls, entrant: Entrant, parts: Sequence[Outcomes]) -> "Summary":
+    def of(cls, entrant: Entrant, parts: Sequence[Outcomes]) -> Summary:
         whole = Outcomes(*map(np.concatenate, zip(*parts, strict=True)))
         return cls(
             algorithm=entrant.about.name,

@@ -21,7 +21,7 @@ class Plane:
     is_whole: bool  # whether the coordinates are θ₁ and θ₂ themselves
 
     @classmethod
-    def of(cls, arms: Floats, leader: int, rival: int | None) -> "Plane":
+    def of(cls, arms: Floats, leader: int, rival: int | None) -> Plane:
         """θ itself where it has two numbers. Otherwise the leader's mean, and how far the rival's is above it."""
         if arms.shape[1] == 2 and len(arms) > 1 and np.linalg.cond(arms) < MOST_SKEW:
             return cls(np.eye(2), dict(enumerate(arms)), True)

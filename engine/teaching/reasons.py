@@ -29,7 +29,7 @@ class WhyWeights:
     evidence: Floats  # what one more pull adds to the binding rivals' terms of Z
 
     @classmethod
-    def of(cls, arms: Floats, gaps: Floats, weights: Floats, multipliers: Floats, noise: float) -> "WhyWeights":
+    def of(cls, arms: Floats, gaps: Floats, weights: Floats, multipliers: Floats, noise: float) -> WhyWeights:
         is_free = gaps == 0
         errors, evidence = np.where(is_free, np.nan, 0.0), np.where(is_free, np.nan, 0.0)
         # The leader's pulls are free, so only what they cannot measure counts.

@@ -95,7 +95,7 @@ class ChildFeed:
         self._ticket += 1
         self._writer.submit(_write, self._child.stdin, pickled(Request(self._ticket, job)))
 
-    def _read(self, child: "subprocess.Popen[bytes]") -> None:
+    def _read(self, child: subprocess.Popen[bytes]) -> None:
         assert child.stdout
         with contextlib.suppress(OSError), child:  # closing its pipe fails if it has ended
             try:

@@ -20,7 +20,7 @@ PATIENCE_SECONDS = 0.5
 PIPED_WIDTH = 120
 
 
-def console() -> "Console":
+def console() -> Console:
     """Markup and emoji codes are off, so users' text stays text."""
     from rich.console import Console
 
@@ -32,7 +32,7 @@ def console() -> "Console":
     return StandardOutput(markup=False, emoji=False, highlight=False, width=width)
 
 
-def print_table(out: "Console", table: "TextTable") -> None:
+def print_table(out: Console, table: TextTable) -> None:
     from rich.table import Table
 
     drawn = Table(box=None, header_style="bold")

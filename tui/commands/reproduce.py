@@ -83,7 +83,7 @@ def _print_report(report: Report) -> None:
         out.print()
 
 
-def _table(findings: list[Finding]) -> "Table":
+def _table(findings: list[Finding]) -> Table:
     from rich.table import Table
     from rich.text import Text
 

@@ -22,7 +22,7 @@ class Axis(NamedTuple):
     names: Sequence[str] = ()  # of the values 0, 1, 2, ..., which are then the ticks
 
     @classmethod
-    def around(cls, values: Floats, log: bool = False, decades: int = 30) -> "Axis":
+    def around(cls, values: Floats, log: bool = False, decades: int = 30) -> Axis:
         """From zero to a round number past the values, or from one power of ten to another."""
         values = values[np.isfinite(values) & (values > 0)]
         top = float(values.max()) if len(values) else 1.0
@@ -33,7 +33,7 @@ class Axis(NamedTuple):
         return cls(10.0 ** max(min(low, high - 1), high - decades), 10.0**high, log=True)
 
     @classmethod
-    def spanning(cls, values: Floats, margins: tuple[float, float] = (0.1, 0.1)) -> "Axis":
+    def spanning(cls, values: Floats, margins: tuple[float, float] = (0.1, 0.1)) -> Axis:
         """From the least value to the largest, with these shares of that range added below and above."""
         low, high = float(values.min()), float(values.max())
         size = max(high - low, 1e-9 * abs(high)) or 1.0
@@ -48,7 +48,7 @@ class Axis(NamedTuple):
     def value_at(self, places: Floats) -> Floats:
         return self.low * (self.high / self.low) ** places if self.log else self.low + places * (self.high - self.low)
 
-    def widened(self, factor: float) -> "Axis":
+    def widened(self, factor: float) -> Axis:
         return self._replace(high=float(self.value_at(np.array(factor))))
 
     def spread(self, count: int) -> Floats:
@@ -68,7 +68,7 @@ class Axis(NamedTuple):
     def _multiples_of(self, step: float) -> list[float]:
         return [step * k for k in range(math.ceil(self.low / step - 1e-9), math.floor(self.high / step + 1e-9) + 1)]
 
-    def on_cells(self, cells: int, most: int) -> tuple["Axis", list[float]]:
+    def on_cells(self, cells: int, most: int) -> tuple[Axis, list[float]]:
         """Stretched a little, so that its ticks lie a whole number of cells apart. Returns those ticks too."""
         if self.log or self.names:
             choices = [self.ticks(count) for count in range(max(most, 2), 1, -1)]

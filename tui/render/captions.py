@@ -29,11 +29,11 @@ class Heading(NamedTuple):
     settings: tuple[str, ...]  # likewise
 
     @classmethod
-    def of(cls, scenario: Scenario) -> "Heading":
+    def of(cls, scenario: Scenario) -> Heading:
         settings = tuple(printable(settings_text(choice.parameters)) for choice in scenario.algorithms)
         return cls(scenario.title, tuple(scenario.facts), scenario.labels, settings)
 
     @classmethod
-    def of_experiment(cls, journal: "Journal") -> "Heading":
+    def of_experiment(cls, journal: Journal) -> Heading:
         facts = (f"{counted(journal.budget, 'trial')} in {counted(journal.most_batches, 'batch')}",)
         return cls(printable(journal.title), facts, (journal.algorithm,), ("",))

@@ -55,7 +55,7 @@ def draw(
         return [Text("too small to plot", frame_style)]
     styles: list[str] = []
 
-    def pixel(style: str) -> "plotext.pixel":
+    def pixel(style: str) -> plotext.pixel:
         if style not in styles:
             styles.append(style)
         return plotext.pixel(_FIRST_COLOUR + styles.index(style))

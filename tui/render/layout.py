@@ -27,11 +27,11 @@ class Box(NamedTuple):
     width: int
     height: int
 
-    def top(self, rows: int) -> tuple["Box", "Box"]:
+    def top(self, rows: int) -> tuple[Box, Box]:
         """So many rows, and the rest."""
         return self._replace(height=rows), self._replace(y=self.y + rows, height=self.height - rows)
 
-    def left(self, columns: int) -> tuple["Box", "Box"]:
+    def left(self, columns: int) -> tuple[Box, Box]:
         """So many columns, and the rest."""
         return self._replace(width=columns), self._replace(x=self.x + columns, width=self.width - columns)
 

@@ -27,7 +27,7 @@ class Focus(NamedTuple):
     shows_c_star: bool = True
 
     @classmethod
-    def of(cls, step: "LessonStep", page: "LessonPage") -> "Focus":
+    def of(cls, step: LessonStep, page: LessonPage) -> Focus:
         return cls(step.panel, page.lit_number, tuple(step.show), tuple(step.columns), step.c_star)
 
 
@@ -51,7 +51,7 @@ class View:
     has_letter_keys: bool = True  # an exported page has only the arrows
 
     @classmethod
-    def of_experiment(cls, state: "State") -> "View":
+    def of_experiment(cls, state: State) -> View:
         """At its first frame."""
         from ...engine.experiments.story import run_of  # only an experiment should wait for this
 
@@ -79,7 +79,7 @@ class View:
         """What only the simulator knows, unless it is hidden or there is no simulator."""
         return self.frame.truth if self.show_truth else None
 
-    def looks_like(self, other: "View") -> bool:
+    def looks_like(self, other: View) -> bool:
         """Frames that arrive past the cursor change nothing, except the first of them."""
         same_place = self.frame is other.frame and self.at_last_frame == other.at_last_frame
         others = (one.name for one in fields(self) if one.name not in ("run", "index"))

@@ -112,7 +112,7 @@ def cache_folder() -> Path | None:
     try:
         folder = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("banditscope")) / cache_key(ENGINE)
         folder.mkdir(parents=True, exist_ok=True)
-    except (OSError, RuntimeError):  # the second, where there is no home at all
+    except OSError, RuntimeError:  # the second, where there is no home at all
         return None
     return folder if os.access(folder, os.W_OK) else None
 

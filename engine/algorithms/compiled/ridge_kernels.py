@@ -28,14 +28,14 @@ class RunningFit(NamedTuple):
     direction: Floats  # room for V⁻¹x
 
     @classmethod
-    def of(cls, fit: Ridge, n_arms: int) -> "RunningFit":
+    def of(cls, fit: Ridge, n_arms: int) -> RunningFit:
         """With no arm rated yet."""
         d = len(fit.theta)
         by_arm = (np.zeros(n_arms), np.zeros(n_arms), np.zeros(n_arms)) if n_arms else NO_ARMS
         return cls(fit.theta.copy(), fit.root.T.copy(), np.array([fit.log_growth]), *by_arm, np.zeros(d), np.zeros(d))
 
     @classmethod
-    def rating(cls, fit: Ridge, arms: Floats) -> "RunningFit":
+    def rating(cls, fit: Ridge, arms: Floats) -> RunningFit:
         running = cls.of(fit, len(arms))
         running.means[:] = arms.dot(fit.theta)
         running.variances[:] = squared_norms(arms.dot(fit.root))

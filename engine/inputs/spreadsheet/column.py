@@ -55,7 +55,7 @@ class Column:
     def where(self, index: int) -> str:
         return f"row {self.row_numbers[index]}, {self.title}"
 
-    def without(self, dropped: Mask) -> "Column":
+    def without(self, dropped: Mask) -> Column:
         kept = np.flatnonzero(~dropped).tolist()
         return Column(self.place, self.header, [self.cells[i] for i in kept], [self.row_numbers[i] for i in kept])
 

@@ -34,10 +34,10 @@ def read_workbook(path: Path, options: FileOptions) -> Sheet:
     return Sheet(filled_rows(lines, options.skip_rows), remark=remark)
 
 
-def _chosen_sheet(book: "CalamineWorkbook", choice: ColumnName | None) -> "CalamineSheet":
+def _chosen_sheet(book: CalamineWorkbook, choice: ColumnName | None) -> CalamineSheet:
     from python_calamine import SheetVisibleEnum
 
-    def load(name: str) -> "CalamineSheet":
+    def load(name: str) -> CalamineSheet:
         return book.get_sheet_by_name(name, load_merged_cells=False)
 
     if choice is not None:

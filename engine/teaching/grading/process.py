@@ -90,7 +90,7 @@ class StudentProcess:
             raise BanditscopeError(self._why_ended or "Its process ended before the runs were finished.")
         try:
             reply = _decode(line)
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             raise BanditscopeError("It wrote something other than a pull to the grader.") from None
         if isinstance(reply, Fault):
             raise BanditscopeError(reply.message[:LONGEST_FAULT])
