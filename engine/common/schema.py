@@ -5,7 +5,7 @@ import math
 import typing
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import Annotated, Any, NamedTuple, TypeVar
+from typing import Annotated, Any, NamedTuple
 
 import msgspec
 from msgspec import Meta, inspect
@@ -21,8 +21,6 @@ Factor = Annotated[float, Meta(ge=1.001, le=1e15)]
 Penalty = Annotated[float, Meta(gt=0, le=1e70)]
 Count = Annotated[int, Meta(ge=1)]
 BatchCount = Annotated[int, Meta(ge=1, le=1000)]
-
-Built = TypeVar("Built")
 
 
 def parameter(default: Any, meaning: str, shapes_the_instance: bool = False, is_truth: bool = False) -> Any:
@@ -84,7 +82,7 @@ def parameters_of(kind: type) -> dict[str, Parameter]:
     }
 
 
-def build(kind: type[Built], values: Mapping[str, Any], what: str) -> Built:
+def build[Built](kind: type[Built], values: Mapping[str, Any], what: str) -> Built:
     """`what` names a key's role in messages, such as "e4 parameter"."""
     known = parameters_of(kind)
     arguments = {}

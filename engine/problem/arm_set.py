@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -15,7 +15,6 @@ from ..optimize.whitening import Whitening, whitening_of
 from .contexts import Contexts, rotated
 
 REMEMBERED_SUBSETS = 64
-Value = TypeVar("Value")
 
 
 class ArmSet(Contexts):
@@ -81,7 +80,7 @@ class ArmSet(Contexts):
         """The directions, in `coordinates`, that pulls of these arms measure, and those that they do not."""
         return self._remembered("span", pulled, lambda: split_space(unit_rows(self.coordinates[pulled])))
 
-    def _remembered(self, what: str, subset: Mask, compute: Callable[[], Value]) -> Value:
+    def _remembered[Value](self, what: str, subset: Mask, compute: Callable[[], Value]) -> Value:
         key = (what, subset.tobytes())
         value = self._subsets.pop(key) if key in self._subsets else compute()  # put back last, as the most recent
         self._subsets[key] = value

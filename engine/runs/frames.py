@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeVar
 
 import numpy as np
 
@@ -14,8 +13,6 @@ from ..steps import quantities
 from ..steps.estimate import Estimate
 from ..steps.readings import Active, Chosen, Gauge, PerArm, Phase, Scalar, Standing
 from ..steps.step import Reading
-
-Kind = TypeVar("Kind")
 
 
 @dataclass(frozen=True)
@@ -51,10 +48,10 @@ class Frame:
         regret = f", regret {number(self.truth.regret)}" if self.truth else ""
         return f"<Frame {self.index}, {self.key}: t = {number(self.t)}, batch {self.batch}{regret}. {self.say}>"
 
-    def _all(self, kind: type[Kind]) -> list[Kind]:
+    def _all[Kind](self, kind: type[Kind]) -> list[Kind]:
         return [reading for reading in self.readings.values() if isinstance(reading, kind)]
 
-    def _only(self, kind: type[Kind]) -> Kind | None:
+    def _only[Kind](self, kind: type[Kind]) -> Kind | None:
         return next(iter(self._all(kind)), None)
 
     @property

@@ -7,7 +7,7 @@ import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -24,7 +24,7 @@ class InnerProduct(NamedTuple):
     vector: Floats
 
 
-Inputs: TypeAlias = Mapping[str, Any]
+type Inputs = Mapping[str, Any]
 
 
 @dataclass(slots=True)

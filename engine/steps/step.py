@@ -1,15 +1,13 @@
 """A step: one line of a listing, with a sentence and the readings that it sets."""
 
 from collections.abc import Generator
-from typing import Any, TypeAlias, TypeVar
+from typing import Any
 
 from ..common.errors import BanditscopeError, shown
 from .estimate import Estimate
 from .readings import Active, Chosen, Directions, Gauge, Later, PerArm, Phase, Scalar, Standing, Withdrawn
 
-Reading: TypeAlias = (
-    Scalar | PerArm | Gauge | Active | Chosen | Standing | Phase | Estimate | Directions | Later | Withdrawn
-)
+Reading = Scalar | PerArm | Gauge | Active | Chosen | Standing | Phase | Estimate | Directions | Later | Withdrawn
 
 
 class Step:
@@ -28,8 +26,7 @@ class Step:
         self.values = values
 
 
-Result = TypeVar("Result")
-Steps: TypeAlias = Generator[Step, None, Result]
+type Steps[Result] = Generator[Step, None, Result]
 
 
 def checked(reading: Any) -> Reading:

@@ -64,8 +64,7 @@ def until_closed(results: Generator[Any]) -> Generator[Any]:
 
 
 def _cores() -> int:
-    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(usable, MOST_BY_DEFAULT)
+    return min(os.process_cpu_count() or 1, MOST_BY_DEFAULT)
 
 
 @contextlib.contextmanager

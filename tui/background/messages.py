@@ -1,7 +1,7 @@
 """All that passes between the app and a job, whether the job runs on the app's thread or in another process."""
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from ...engine.problem.ledger import Curve
 from ...engine.runs.frames import Frame
@@ -57,10 +57,10 @@ class Failed(NamedTuple):
     message: str
 
 
-Update: TypeAlias = (
+type Update = (
     Progress | RunStarted | Frame | RunFinished | RunRecorded | LowerBoundSolved | StudySoFar | LessonPage | Failed
 )
-Job: TypeAlias = Callable[[], Iterator[Update]]
+type Job = Callable[[], Iterator[Update]]
 
 
 class Request(NamedTuple):

@@ -7,11 +7,9 @@ import threading
 from collections.abc import Callable, Generator
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from ...common.errors import BanditscopeError
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Kernels allocate nothing, and counting references to their arrays would cost more than their arithmetic.
 OPTIONS = {
@@ -29,7 +27,7 @@ _warming_up: set[int] = set()  # the id of the thread that is warming the compil
 _lock = threading.Lock()
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Mark a function as callable from compiled code."""
     if function not in _kernels:
         _kernels.add(function)
@@ -37,11 +35,11 @@ def kernel(function: Function) -> Function:
     return function
 
 
-def compiled(function: Function) -> Function:
+def compiled[Function: Callable[..., Any]](function: Function) -> Function:
     return cast(Function, _compiled(function))
 
 
-def compiled_if_ready(function: Function, multiplications: int) -> Function:
+def compiled_if_ready[Function: Callable[..., Any]](function: Function, multiplications: int) -> Function:
     """While another thread warms the compiler up, a small piece of work is done sooner in plain Python."""
     is_busy = _warming_up and threading.get_ident() not in _warming_up
     return function if is_busy and multiplications <= FEW_MULTIPLICATIONS else compiled(function)

@@ -7,7 +7,7 @@ cannot be assigned. So a number that changes is kept in an array of one entry, a
 import math
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -27,7 +27,6 @@ kernel(pay)
 
 PAUSE = -1  # `choose` returns this in place of an arm when it needs Python, to call a solver
 ROUNDS_SHOWN_SINGLY = 20
-State = TypeVar("State")
 
 
 class Round(NamedTuple):
@@ -73,7 +72,7 @@ def loop_of(choose: Callable[[Any, Round], int], learn: Callable[[Any, Round, in
     return compiled(advance)
 
 
-def play_rounds(
+def play_rounds[State](
     bandit: Bandit,
     state: State,
     choose: Callable[[State, Round], int],

@@ -7,7 +7,7 @@ that chose it, and that choice uses none of the layer's own rewards. So within a
 import math
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -25,7 +25,6 @@ from ..compiled.ridge_kernels import RunningFit
 from ..compiled.vectors import best_of
 
 EXPLOIT, EXPLORE, LAST_LAYER = range(3)
-Layer = TypeVar("Layer", bound=tuple[Any, ...])
 
 
 class Sieve(NamedTuple):
@@ -59,7 +58,7 @@ def new_sieve(
     )
 
 
-def stacked(layer: Layer, depth: int) -> Layer:
+def stacked[Layer: tuple[Any, ...]](layer: Layer, depth: int) -> Layer:
     """So many copies of a tuple of arrays, as one tuple whose arrays have a first axis for the layer."""
     return type(layer)(*(np.stack([array] * depth) for array in layer))
 

@@ -3,7 +3,7 @@
 import io
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import ClassVar, Generic, TypeVar
+from typing import ClassVar
 
 from textual.widget import Widget
 
@@ -31,10 +31,8 @@ from .page import Page
 BACKWARDS = ("previous_batch", "previous_step", "start")
 SMALLEST_FOR_ONE_PANEL = (40, 12)
 
-Source = TypeVar("Source", bound=Cursor[View])
 
-
-class Viewer(Page, Generic[Source]):
+class Viewer[Source: Cursor[View]](Page):
     """The view goes down to the panels, and their messages come up."""
 
     KEYS: ClassVar[Sequence[Key]]

@@ -2,15 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from ...render.view import View
 from . import moves
 
-Shown = TypeVar("Shown", bound=View, covariant=True)
 
-
-class Cursor(Generic[Shown]):
+class Cursor[Shown: View]:
     """Holds the view, and says when it has changed."""
 
     def __init__(self, view: Shown, changed: Callable[[], None]) -> None:

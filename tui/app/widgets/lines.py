@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from rich.style import Style
 from rich.text import Text
@@ -15,10 +15,8 @@ from textual.widget import Widget
 
 from ...render.lines import Caption, segments_of
 
-Shown = TypeVar("Shown")
 
-
-class Lines(Widget, Generic[Shown]):
+class Lines[Shown](Widget):
     """Draws when it is painted, so a hidden panel costs nothing and quick key presses share one drawing."""
 
     ALLOW_SELECT = False

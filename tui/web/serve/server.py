@@ -34,7 +34,7 @@ class Classroom(Server):
         self.token = secrets.token_hex(12)
         self._launch, self._caps = launch, caps
         self._visits: set[Visit] = set()
-        self._starting = asyncio.Semaphore(os.cpu_count() or 1)  # a whole class at once would hold up those inside
+        self._starting = asyncio.Semaphore(os.process_cpu_count() or 1)  # a whole class would hold up those inside
 
     async def listen(self, listener: socket.socket, is_ready: Callable[[], None]) -> None:
         """Until it is cancelled."""
