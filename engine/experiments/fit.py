@@ -162,7 +162,7 @@ def _own_ratings(tally: Tally, variances: Floats) -> Ratings:
     plain = (spread * outcomes).sum(axis=0)
 
     information = np.diag(weights.sum(axis=1)) - weights @ spread.T
-    offsets = _solved(information, (weights * (outcomes - plain)).sum(axis=1), weights.sum(), variances.max())
+    offsets = _solved(information, (weights * (outcomes - plain)).sum(axis=1), weights.sum(), float(variances.max()))
     exposure = np.where(is_tried[:, None], spread.T - batch_shares, 0.0)
     means = plain - exposure @ offsets.values
     drift = offsets.values - batch_shares @ offsets.values
@@ -182,7 +182,7 @@ def _model_ratings(coordinates: Floats, tally: Tally, variances: Floats) -> Rati
     batches, arms = np.nonzero(tally.trials)
     rows = np.column_stack((coordinates[arms], np.eye(len(batch_shares))[batches] - batch_shares))
     weights, seen = tally.trials[batches, arms] / variances[arms], outcomes[batches, arms]
-    solution = _solved((rows.T * weights) @ rows, (weights * seen) @ rows, weights.sum(), variances.max())
+    solution = _solved((rows.T * weights) @ rows, (weights * seen) @ rows, weights.sum(), float(variances.max()))
 
     rank, unknown = coordinates.shape[1], UNKNOWN * float(variances.max())
     shared, offsets = coordinates @ solution.root[:rank], solution.values[rank:]

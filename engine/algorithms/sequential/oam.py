@@ -233,7 +233,7 @@ def _describe(bandit: Bandit, state: State, before: State, arms: Floats, arm: in
     lag, _ = progress.least(LAG, 1.0)
     k = state.explored.item()
     floor = Scalar(FORCED_FLOOR, state.forced_pulls.item(), {"epsilon": state.forced_pulls.item() / k, "k": k})
-    fewest = Gauge(FEWEST, counts.min(), floor, "<=", inputs={"n": counts.min()})
+    fewest = Gauge(FEWEST, float(counts.min()), floor, "<=", inputs={"n": counts.min()})
     return Step(key, say, estimate, test, lag, fewest, progress, test=test, lag=lag, fewest=fewest)
 
 

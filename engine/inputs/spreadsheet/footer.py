@@ -127,7 +127,7 @@ def _chance_of_a_match(above: Floats, value: float, cell: str) -> float | None:
     places = re.search(r"[.,](\d+)$", written.digits)
     step = 10.0 ** -len(places[1] if places and not value.is_integer() else "") / (100 if written.symbol == "%" else 1)
 
-    def matches(*statistics: float) -> bool:
+    def matches(*statistics: float | np.floating) -> bool:
         return any(abs(value - statistic) <= max(0.5001 * step, 1e-9 * abs(value)) for statistic in statistics)
 
     low, high, spread = float(above.min()), float(above.max()), float(above.std(ddof=1))

@@ -12,8 +12,12 @@ class Cursor[Shown: View]:
     """Holds the view, and says when it has changed."""
 
     def __init__(self, view: Shown, changed: Callable[[], None]) -> None:
-        self.view = view
+        self._view = view
         self._changed = changed
+
+    @property
+    def view(self) -> Shown:
+        return self._view
 
     @property
     def at_end(self) -> bool:
@@ -23,5 +27,5 @@ class Cursor[Shown: View]:
         self.update(index=move(self.view.run, self.view.index, True))
 
     def update(self, **changes: Any) -> None:
-        self.view = replace(self.view, **changes)
+        self._view = replace(self.view, **changes)
         self._changed()

@@ -101,7 +101,7 @@ class Session(Cursor[ScenarioView]):
         # Curves outlive a change of focus, except those of files, which may have been edited.
         kept = {s: c for s, c in old.curves.items() if scenario is old.scenario and not scenario.algorithms[s].is_file}
         self._fallback = old if len(old.run.frames) > 1 else None
-        self.view = replace(fresh, curves=kept, c_star=None, why_c_star=None)
+        self._view = replace(fresh, curves=kept, c_star=None, why_c_star=None)
         others = [other for other in range(len(scenario.algorithms)) if other != slot and other not in kept]
         self._waiting = [slot, jobs.LOWER_BOUND, *others]
         self._moves = deque([move])
@@ -174,7 +174,7 @@ class Session(Cursor[ScenarioView]):
                     failures.append(update)
         if frames:
             view = replace(view, run=replace(view.run, frames=(*view.run.frames[: frames[0].index], *frames)))
-        self.view = view
+        self._view = view
         for failure in failures:
             self._fail(failure)
         self._settle()
@@ -193,7 +193,7 @@ class Session(Cursor[ScenarioView]):
             self.stop()
         if nothing_to_show and self._fallback:
             shown = self.view
-            self.view = replace(
+            self._view = replace(
                 self._fallback, look=shown.look, show_truth=shown.show_truth, log_time=shown.log_time, focus=shown.focus
             )
         self._failed(failure.message)
@@ -212,7 +212,7 @@ class Session(Cursor[ScenarioView]):
             index, self._arriving = target, False
             self._moves.popleft()
         if index != view.index:
-            self.view = replace(view, index=index)
+            self._view = replace(view, index=index)
         self._changed()
 
 
