@@ -167,8 +167,8 @@ class Experiment:
             journal = replace(journal, batches=earlier, next=last.plan, undone=[*journal.undone, last])
             write_journal(self.path, journal)
         self.report = (
-            f"Took back batch {len(earlier) + 1}. Its results stay in the file, under undone. "
-            "If you record other results, the next plan can change, so write its run sheet anew."
+            f"Took back batch {len(earlier) + 1}, so a run sheet for a later one may be out of date. "
+            "The batch's results stay in the file, under undone."
         )
         return status_of(State(journal))
 

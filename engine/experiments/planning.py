@@ -101,7 +101,7 @@ def _advice(
     except BanditscopeError as error:
         return None, f"The algorithm could not plan ({error})"
     if wanted is None:
-        return None, f"The planning algorithm ({choice.name}) needs no more trials, but the leader is not sure yet."
+        return None, f"The planner ({choice.name}) would stop exploring here, but the leader is not sure yet."
     by = "the model" if verdict.uses_model else "each arm's own results"
     return wanted, f"Going by {by}, {choice.name} asks for {counted(min(round(wanted.sum()), remaining), 'trial')}."
 

@@ -21,7 +21,7 @@ from .state import State
 from .verdict import MISFIT_LEVEL
 
 LISTING = {
-    "plan": "plan a batch; the leader is control",
+    "plan": "plan a batch that has the leader",
     "results": "run it, and record what happened",
     "estimate": "rate each arm, allowing for drift",
     "fit": "test the model; if it fails, drop it",
