@@ -15,6 +15,7 @@ from ..common.errors import BanditscopeError
 from .conditioning import beyond_best, whitener
 from .design import Solver
 from .interior_point import interior_point
+from .one_direction import along_one_direction
 from .standard_form import Bounds, Method, bounds
 from .working_set import on_working_set
 
@@ -55,7 +56,7 @@ def optimal_allocation(arms: Floats, gaps: Floats, noise: float = 1.0, solver: S
     gaps = gaps[worse]
     sources = projected / np.sqrt(gaps)[:, None]
     targets = projected * (np.sqrt(2) / gaps)[:, None]
-    for name, method in _methods(solver):
+    for name, method in _methods(solver, directions=sources.shape[1]):
         if answer := _certified(method, sources, targets):
             spending, multipliers[worse], found = answer
             weights[worse] = noise**2 * found.loads.max() * spending / gaps
@@ -66,8 +67,10 @@ def optimal_allocation(arms: Floats, gaps: Floats, noise: float = 1.0, solver: S
     )
 
 
-def _methods(first: Solver) -> Iterator[tuple[Solver, Method]]:
+def _methods(first: Solver, directions: int) -> Iterator[tuple[Solver, Method]]:
     if first == "fast":
+        if directions == 1:
+            yield "fast", along_one_direction
         yield "fast", interior_point
     from .cvxpy_forms import allocation_by_cvxpy
 

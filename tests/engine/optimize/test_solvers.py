@@ -1,6 +1,7 @@
 import itertools
 import json
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -107,3 +108,15 @@ def test_cvxpy_is_handed_a_problem_that_grows_only_as_arms_times_rank_squared():
     arms, weights = np.random.default_rng(0).normal(size=(4000, 20)), cp.Variable(4000)
     problem = cp.Problem(cp.Maximize(cp.log_det(cvxpy_forms._information(arms, weights))), [cp.sum(weights) == 1])
     assert problem.get_problem_data(cp.CLARABEL)[0]["A"].nnz <= 4000 * 20**2
+
+
+@given(seed=st.integers(0, 10**6), count=st.integers(2, 9), whole=st.booleans())
+def test_with_two_features_the_closed_form_gives_the_interior_points_weights(seed, count, whole):
+    rng = np.random.default_rng(seed)
+    arms = (rng.integers(-2, 3, (count, 2)) if whole else rng.normal(size=(count, 2))) * 10.0 ** rng.integers(-4, 5, 2)
+    gaps = np.append(0, rng.integers(1, 3, count - 1) if whole else 10 ** rng.uniform(-6, 1, count - 1))
+    closed = allocation.optimal_allocation(arms, gaps)
+    with mock.patch.object(allocation, "along_one_direction", return_value=None):
+        iterated = allocation.optimal_allocation(arms, gaps)
+    assert closed.weights == pytest.approx(iterated.weights, rel=1e-12, abs=0)
+    assert closed.gap <= iterated.gap + 1e-12
