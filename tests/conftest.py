@@ -26,8 +26,9 @@ ORDER = (
     "test_process",
     "/experiments/",
     "/inputs/",
-    "tui/web/",
     "/studies/",
+    "/algorithms/",
+    "tui/web/",
     "",
 )
 
@@ -36,7 +37,12 @@ def pytest_configure():
     gc.set_threshold(50_000)  # as the program does, or Python would look for garbage all through the imports
 
 
+@pytest.hookimpl(tryfirst=True)  # before xdist reads the groups
 def pytest_collection_modifyitems(items):
+    for item in items:
+        # The app's tests mostly wait. With one worker taking them all, the others keep the cores busy.
+        if "tui/app/" in item.nodeid and not item.get_closest_marker("xdist_group"):
+            item.add_marker(pytest.mark.xdist_group("app"))
     items.sort(key=lambda item: next(turn for turn, part in enumerate(ORDER) if part in item.nodeid))
 
 
