@@ -26,8 +26,8 @@ ORDER = (
     "test_process",
     "/experiments/",
     "/inputs/",
-    "/studies/",
     "/algorithms/",
+    "/studies/",
     "tui/web/",
     "",
 )
