@@ -12,6 +12,7 @@ from .exchange import Effort, exchanged
 from .rank_one import updated_root
 
 MOST_STARTS = 100
+ENOUGH_AGREEMENT = 20  # once so many starts have ended as well as the best, more would hardly find a better one
 LEAST_EFFORT = 3e8  # multiplications
 EFFORT_PER_ENTRY = 10  # times arms × rank², which is what the weights themselves cost many times over
 FEW_TRIALS = 10  # times the rank. With more, rounding loses so little that random starts find nothing better.
@@ -28,15 +29,17 @@ def whole_trials(arms: Floats, weights: Floats, trials: int, repeats: bool = Tru
     arms = arms @ whitener(arms[weights > 0], weights[weights > 0])  # now the weights' own matrix is I
     effort = Effort(LEAST_EFFORT + EFFORT_PER_ENTRY * arms.size * rank)
 
-    best, best_efficiency = np.zeros(len(arms), np.int64), 0.0
+    best, best_efficiency, agreeing = np.zeros(len(arms), np.int64), 0.0, 0
     for start in _starts(arms, weights, trials, repeats, effort):
         counts = exchanged(arms, start, repeats, effort)
         used = counts > 0
         matrix = (arms[used].T * (counts[used] / trials)) @ arms[used]
         efficiency = float(np.exp(np.linalg.slogdet(matrix)[1] / max(rank, 1)))
         if efficiency > best_efficiency * (1 + 1e-9):
-            best, best_efficiency = counts, efficiency
-        if best_efficiency >= 1 - 1e-9 or effort.is_used_up:
+            best, best_efficiency, agreeing = counts, efficiency, 0
+        if efficiency > best_efficiency * (1 - 1e-9):
+            agreeing += 1
+        if best_efficiency >= 1 - 1e-9 or agreeing == ENOUGH_AGREEMENT or effort.is_used_up:
             break
     return best, min(best_efficiency, 1.0)  # the weights are optimal only to a tolerance, and can be beaten
 
