@@ -27,8 +27,8 @@ from ...steps.readings import Active, Gauge, Phase, Scalar
 from ...steps.step import Step, Steps
 from ..about import About
 from ..compiled.compiler import compiled
-from ..compiled.ridge_kernels import RunningFit, absorb, absorb_fixed
-from ..compiled.vectors import least_known
+from ..compiled.ridge_kernels import LARGE_GROWTH, RunningFit, absorb, rate_arms, variance_after
+from ..compiled.vectors import combine_rows, least_known
 from ..shared import elimination
 from ..shared.confidence_bounds import LOWEST_UPPER, compare_bounds
 from ..shared.radii import given_radius, radius_inputs
@@ -75,7 +75,7 @@ def _plan(bandit: Bandit, active: Mask, no_data: Ridge, rounds: int) -> Steps[In
     planned = np.zeros(len(survivors), np.int64)
     stride = 16 * bandit.block_length  # compiled code cannot answer Ctrl-C
     for done in range(0, rounds, stride):
-        compiled(_plan_least_known)(fit, arms, planned, min(stride, rounds - done))
+        compiled(_plan_least_known)(fit, arms, arms.T.copy(), planned, min(stride, rounds - done))
     counts = np.zeros(bandit.n_arms, np.int64)
     counts[survivors] = planned
     say = "Starting afresh and always taking the least known survivor, the plan gives {rounds:pull} to {used:arms}."
@@ -83,11 +83,19 @@ def _plan(bandit: Bandit, active: Mask, no_data: Ridge, rounds: int) -> Steps[In
     return counts
 
 
-def _plan_least_known(fit: RunningFit, arms: Floats, counts: Ints, rounds: int) -> None:
+def _plan_least_known(fit: RunningFit, arms: Floats, by_feature: Floats, counts: Ints, rounds: int) -> None:
+    """Only variances matter here. With a row for each feature, those of all arms are updated at once."""
+    overlaps, variances = fit.scores, fit.variances
     for _ in range(rounds):
-        arm = least_known(fit.variances, 0.0)
+        arm = least_known(variances, 0.0)
         counts[arm] += 1
-        absorb_fixed(fit, arms, arm, 0.0)  # V needs no reward
+        growth, _ = absorb(fit, arms[arm], 0.0, 1.0)  # V needs no reward
+        if growth > LARGE_GROWTH:
+            rate_arms(fit, arms)
+            continue
+        combine_rows(overlaps, fit.direction, by_feature)
+        for other in range(len(arms)):
+            variances[other] = variance_after(variances[other], overlaps[other], growth)
 
 
 def _absorb_batch(fit: RunningFit, arms: Floats, counts: Ints, sums: Floats) -> None:

@@ -12,6 +12,7 @@ from .vectors import add_to, combine_rows, dot, largest
 
 kernel(shrinkage)
 
+LARGE_GROWTH = 2  # of det V in one pull. After more, lowering a variance would leave mostly rounding.
 NO_ARMS = (np.zeros(0), np.zeros(0), np.zeros(0))
 
 
@@ -97,14 +98,20 @@ def absorb_fixed(fit: RunningFit, arms: Floats, arm: int, reward: float) -> floa
     Returns the growth of det V.
     """
     growth, move = absorb(fit, arms[arm], reward, 1.0)
-    if growth > 2:  # after so large a step, subtracting would leave mostly rounding
+    if growth > LARGE_GROWTH:
         rate_arms(fit, arms)
         return growth
     for other in range(len(arms)):
         overlap = dot(arms[other], fit.direction)
         fit.means[other] += move * overlap
-        fit.variances[other] = max(fit.variances[other] - overlap**2 / growth, 0.0)
+        fit.variances[other] = variance_after(fit.variances[other], overlap, growth)
     return growth
+
+
+@kernel
+def variance_after(variance: float, overlap: float, growth: float) -> float:
+    """That of an arm y after a pull of x, where their overlap was y'V⁻¹x."""
+    return max(variance - overlap**2 / growth, 0.0)
 
 
 @kernel
