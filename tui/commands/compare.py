@@ -12,8 +12,7 @@ from ...engine.studies.study import Study
 from ...engine.studies.summary import Summary
 from ..arguments.to_command import command_for
 from ..arguments.to_scenario import scenario_from
-from .console import progress
-from .study_output import check_files, report
+from .study_output import check_files, report, study_progress
 
 
 def main(
@@ -29,7 +28,7 @@ def main(
 ) -> None:
     scenarios = [scenario_from(name, **options) for name in origins]
     check_files(figure, curves, [file for scenario in scenarios for file in scenario.files])
-    with progress("Comparing") as advance:
+    with study_progress("Comparing", prints_plots=output == "table") as advance:
         summaries = Study(scenarios, typed_value(runs), workers_for(workers, scheduler)).finish(advance)
     report(
         scenarios,

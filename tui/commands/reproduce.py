@@ -12,8 +12,8 @@ from ...engine.studies.report.records import record
 from ...engine.studies.reproduce import ap_ucb, e4
 from ...engine.studies.reproduce.findings import Finding, Report
 from ...engine.studies.workers import Workers
-from .console import console, print_json, printed_look, progress
-from .study_output import check_files
+from .console import console, print_json, printed_look
+from .study_output import check_files, study_progress
 
 if TYPE_CHECKING:
     from rich.table import Table
@@ -26,7 +26,7 @@ def main(paper: str | None, workers: int | None, output: str, figure: str | None
     reports, crew = [], Workers(workers)
     check_files(figure)
     for name in [paper] if paper else PAPERS:
-        with progress(f"Reproducing {name}") as advance:
+        with study_progress(f"Reproducing {name}", prints_plots=output == "text") as advance:
             reports.append(PAPERS[name](crew, advance))
     if figure:
         rows = [(where, curve_pictures(ours, None, r.statistic)) for r in reports for where, ours in r.curves.items()]

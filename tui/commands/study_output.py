@@ -1,7 +1,9 @@
 """How compare and sweep hand over their results."""
 
+import contextlib
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
+from importlib import import_module
 from pathlib import Path
 
 from ...engine.common.csv_text import as_csv
@@ -9,7 +11,7 @@ from ...engine.common.files import check_outputs, write_whole
 from ...engine.inputs.scenario import Scenario
 from ...engine.studies.report.figure import check_figure, write_figure
 from ...engine.studies.report.results import Results
-from .console import console, print_json, print_table, printed_look, say_what_was_read
+from .console import console, print_json, print_table, printed_look, progress, say_what_was_read
 
 
 def check_files(figure: str | None, curves: str | None = None, inputs: Iterable[Path] = ()) -> None:
@@ -17,6 +19,19 @@ def check_files(figure: str | None, curves: str | None = None, inputs: Iterable[
     if figure is not None:
         check_figure(Path(figure))
     check_outputs([Path(name) for name in (figure, curves) if name is not None], inputs)
+
+
+@contextlib.contextmanager
+def study_progress(label: str, prints_plots: bool) -> Generator[Callable[[float], None]]:
+    """While workers play, this process only waits. So it loads the plots meanwhile, if they will be printed."""
+    with progress(label) as show:
+
+        def advance(share: float) -> None:
+            if prints_plots:
+                import_module("..render.plot_text", __package__)
+            show(share)
+
+        yield advance
 
 
 def report(

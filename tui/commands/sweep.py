@@ -9,8 +9,7 @@ from ...engine.studies.cluster import workers_for
 from ...engine.studies.report.results import Statistic, SweepResults
 from ...engine.studies.sweep import HORIZON, sweep_points
 from ..arguments.to_scenario import scenario_from
-from .console import progress
-from .study_output import check_files, report
+from .study_output import check_files, report, study_progress
 
 
 def main(
@@ -26,7 +25,7 @@ def main(
 ) -> None:
     scenario, grid = scenario_from(**options), _grid(vary)
     check_files(figure, curves, scenario.files)
-    with progress("Sweeping") as advance:
+    with study_progress("Sweeping", prints_plots=output == "table") as advance:
         points = sweep_points(scenario, grid, typed_value(runs), workers_for(workers, scheduler), advance)
     report([scenario], SweepResults(scenario, points, statistic), output, figure, curves)
 
