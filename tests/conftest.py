@@ -41,7 +41,7 @@ def pytest_configure():
 def pytest_collection_modifyitems(items):
     for item in items:
         # The app's tests mostly wait. With one worker taking them all, the others keep the cores busy.
-        if "tui/app/" in item.nodeid and not item.get_closest_marker("xdist_group"):
+        if "tui/app/" in item.nodeid:
             item.add_marker(pytest.mark.xdist_group("app"))
     items.sort(key=lambda item: next(turn for turn, part in enumerate(ORDER) if part in item.nodeid))
 

@@ -121,7 +121,6 @@ async def test_a_tiny_window_gets_a_note_and_loses_nothing():
 
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
-@pytest.mark.xdist_group("compiling")
 async def test_steps_forwards_and_back_in_the_app(algorithm, monkeypatch):
     monkeypatch.setattr(jobs, "is_light", lambda *_: True)  # a process for each would take a second to start
     async with driving(load_scenario(DEMO).changed(algorithms=[algorithm], horizon=2000), (80, 24)) as app:
