@@ -51,7 +51,8 @@ def test_the_manuals_answer_passes_and_guesses_and_mistakes_fail(cli, folder, na
     )
     for file, text in re.findall(r"```python\n# (\w+\.py)\n(.*?)```", MANUAL, re.S):
         (folder / file).write_text(text, "utf-8")
-    wrong = ["first_arm.py", "peeks.py", "loops_sometimes.py", *(["max_for_min.py"] if name == "stop" else [])]
+    # An endless loop uses up a run's time in any assignment, so it is tried in one.
+    wrong = ["first_arm.py", "peeks.py", *(["max_for_min.py", "loops_sometimes.py"] if name == "stop" else [])]
     others = [file for file in ANSWERS.values() if name == "stop" and file != ANSWERS[name]]  # they never test
     for file in wrong:
         shutil.copy(CASES / "students" / file, folder)
