@@ -25,6 +25,15 @@ def squared_norms(rows: Floats) -> Floats:
     return np.vecdot(rows, rows)
 
 
+def highest(values: NDArray[Any]) -> Any:
+    """`values.max()` as a Python number, in a third of the time if the array is small."""
+    return values.item(values.argmax())
+
+
+def lowest(values: NDArray[Any]) -> Any:
+    return values.item(values.argmin())
+
+
 def pickled(value: object) -> bytes:
     """Protocol 5 keeps arrays read-only. To numba a writeable one is another type, to be compiled anew."""
     return pickle.dumps(value, protocol=5)

@@ -37,7 +37,7 @@ def _fitted(
     theta, root = np.zeros(len(basis)), np.zeros((len(basis), 0))
     if rank:
         # By QR, with the rewards as a last column, so that the condition number is not squared.
-        triangle = triangle_of(np.concatenate((rows @ seen, rewards[:, None]), axis=1))
-        root = basis @ seen @ np.linalg.inv(triangle[:rank, :rank])
-        theta = root @ triangle[:rank, rank]
+        triangle = triangle_of(np.concatenate((rows.dot(seen), rewards[:, None]), axis=1))
+        root = basis.dot(seen).dot(np.linalg.inv(triangle[:rank, :rank]))
+        theta = root.dot(triangle[:rank, rank])
     return Estimate(arms, theta, root, noise, radius=2 * noise, unseen=basis @ unseen if unseen.size else None)

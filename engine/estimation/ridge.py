@@ -18,8 +18,12 @@ class Ridge(NamedTuple):
 
     def with_arm(self, arm: Floats, count: int, total: float) -> Ridge:
         """After `count` pulls of one arm that paid `total`."""
-        root, direction, growth = updated_root(self.root, arm.dot(self.root), count)
-        surprise = total - count * float(arm.dot(self.theta))
+        return self.with_rated_arm(arm.dot(self.root), float(arm.dot(self.theta)), count, total)
+
+    def with_rated_arm(self, z: Floats, mean: float, count: int, total: float) -> Ridge:
+        """The same, given the arm's z = root'·x and its estimate ⟨x, θ̂⟩."""
+        root, direction, growth = updated_root(self.root, z, count)
+        surprise = total - count * mean
         theta = self.theta + surprise / growth * direction
         had_no_data = self.log_growth == 0
         return Ridge(theta, root, self.log_growth + math.log(growth), had_no_data)

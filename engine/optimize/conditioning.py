@@ -16,9 +16,9 @@ MANY_ROWS, MILD_CONDITION = 200, 1e4
 
 def true_gaps(arms: Floats, theta: Floats) -> Floats:
     """Each arm's gap to the best, exactly 0 where the difference is only rounding."""
-    best = arms[(arms @ theta).argmax()]
-    gaps = (best - arms) @ theta
-    rounding = ROUNDING * ((np.abs(arms) + np.abs(best)) @ np.abs(theta))
+    best = arms[arms.dot(theta).argmax()]
+    gaps = (best - arms).dot(theta)
+    rounding = ROUNDING * (np.abs(arms) + np.abs(best)).dot(np.abs(theta))
     return np.where(gaps > rounding, gaps, 0.0)
 
 

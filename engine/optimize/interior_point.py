@@ -6,7 +6,7 @@ linear for independent arms, so the problem is nearly a linear programme and nee
 
 import numpy as np
 
-from ..common.arrays import Floats, squared_norms
+from ..common.arrays import Floats, lowest, squared_norms
 from .conditioning import whitener
 from .standard_form import whitened_bounds
 
@@ -70,5 +70,4 @@ def _with_slacks(spending_move: Floats, jacobian: Floats, residual: Floats) -> F
 
 def _longest_step(point: Floats, move: Floats, share: float = 1.0) -> float:
     """`share` of the way to the boundary, and at most 1."""
-    shrinkage = move / point
-    return share / max(-shrinkage.item(shrinkage.argmin()), share)
+    return share / max(-lowest(move / point), share)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..common.arrays import Floats, squared_norms
+from ..common.arrays import Floats, highest, squared_norms
 from .conditioning import spanning_rows
 
 ROUGH = 1.05  # the largest variance may be this many times the rank
@@ -27,7 +27,7 @@ class Whitening(NamedTuple):
     def covering(self, arms: Floats) -> Whitening:
         """Rescaled so that the longest of these arms has length 1."""
         blocks = (arms[start : start + ARMS_AT_ONCE] for start in range(0, len(arms), ARMS_AT_ONCE))
-        longest = math.sqrt(max(squared_norms(block.dot(self.of_arms)).max() for block in blocks)) or 1.0
+        longest = math.sqrt(max(highest(squared_norms(block.dot(self.of_arms))) for block in blocks)) or 1.0
         return Whitening(self.of_arms / longest, self.of_theta * longest)
 
 
@@ -42,7 +42,7 @@ def whitening_of(arms: Floats, basis: Floats) -> Whitening:
     axes = arms[pivots]
     inverse = np.linalg.inv(axes) if rank == dimension else basis.dot(np.linalg.inv(axes.dot(basis)))
     rebased = arms.dot(inverse)
-    if squared_norms(rebased).max() <= 1 + 1e-9:
+    if highest(squared_norms(rebased)) <= 1 + 1e-9:
         return Whitening(inverse, axes.T)
 
     weights = rough_design(rebased)
@@ -58,7 +58,7 @@ def rough_design(arms: Floats) -> Floats:
     weights = np.full(count, 1 / count)
     for _ in range(MOST_STEPS):
         variances = np.vecdot(arms.dot(np.linalg.inv((arms.T * weights).dot(arms))), arms)
-        if variances.item(variances.argmax()) <= ROUGH * rank:
+        if highest(variances) <= ROUGH * rank:
             break
         weights *= variances / rank
     return weights

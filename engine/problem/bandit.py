@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..common import limits
-from ..common.arrays import Floats, Ints
+from ..common.arrays import Floats, Ints, highest, lowest
 from ..common.errors import BanditscopeError, shown
 from ..common.formatting import counted
 from ..common.rounding import MOST_PULLS, apportion, exact_sum
@@ -156,7 +156,7 @@ class Bandit:
     def pull_sequence(self, arms: ArrayLike) -> Floats:
         """One batch: pull these arms in the coming rounds, up to the horizon. Returns their rewards."""
         arms = _whole_numbers("pull_sequence", arms)
-        if arms.ndim != 1 or (len(arms) and arms.item(arms.argmax()) >= self.n_arms):
+        if arms.ndim != 1 or (len(arms) and highest(arms) >= self.n_arms):
             raise BanditscopeError(f"pull_sequence takes a list of arms, each from 0 to {self.n_arms - 1}.")
         arms = arms[: self.remaining]
         rewards = self._source.pay_sequence(arms)
@@ -194,6 +194,6 @@ def _whole_numbers(method: str, values: ArrayLike) -> Ints:
     array = np.asarray(values)
     if array.dtype.kind in "fbu" and (array == np.floor(array, dtype=float)).all() and np.isfinite(array).all():
         array = np.clip(array.astype(float), -1, MOST_PULLS).astype(np.int64)
-    if array.dtype.kind != "i" or (array.size and array.item(array.argmin()) < 0):
+    if array.dtype.kind != "i" or (array.size and lowest(array) < 0):
         raise BanditscopeError(f"{method} takes whole numbers, none negative; got {shown(array.tolist())}.")
     return array.astype(np.int64, copy=False)

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..common.arrays import Floats, frozen
+from ..common.arrays import Floats, frozen, highest
 from ..common.errors import BanditscopeError, unknown
 from ..common.formatting import counted, number, told_apart
 from ..optimize.allocation import Allocation, optimal_allocation
@@ -80,11 +80,11 @@ class Instance(NamedArms):
         return Means(values, np.zeros(self.n_arms))
 
     def _check_chances(self) -> None:
-        lowest, highest = self.truth.range_over(self.contexts)
-        outside = np.maximum(-lowest, highest - 1)
+        bottom, top = self.truth.range_over(self.contexts)
+        outside = np.maximum(-bottom, top - 1)
         if outside.max() > ROUNDING_OF_A_CHANCE:
             arm = int((outside > ROUNDING_OF_A_CHANCE).argmax())
-            mean = told_apart(lowest[arm] if lowest[arm] < -ROUNDING_OF_A_CHANCE else highest[arm], 1)[0]
+            mean = told_apart(bottom[arm] if bottom[arm] < -ROUNDING_OF_A_CHANCE else top[arm], 1)[0]
             raise BanditscopeError(
                 f"With Bernoulli rewards a mean is a chance, from 0 to 1. "
                 f"That of {self.names[arm]} {'can be' if self.changing else 'is'} {mean}."
@@ -124,7 +124,7 @@ class Instance(NamedArms):
     @cached_property
     def _declared_noise(self) -> float:
         noise = self.noise if self.assumed_noise is None else self.assumed_noise
-        return max(noise, LEAST_NOISE * float(np.abs(self.means).max())) or LEAST_NOISE
+        return max(noise, LEAST_NOISE * highest(np.abs(self.means))) or LEAST_NOISE
 
     @cached_property
     def means(self) -> Floats:

@@ -31,7 +31,7 @@ class Means:
 
     @cached_property
     def is_linear(self) -> bool:
-        return not self.offsets.any()
+        return not np.count_nonzero(self.offsets)
 
     def of(self, arms: Floats) -> Floats:
         """For one round's arms, or for rounds × arms × features."""

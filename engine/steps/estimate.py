@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from ..common.arrays import Floats, Mask, squared_norms
+from ..common.arrays import Floats, Mask, highest, squared_norms
 from ..common.rounding import EQUAL
 from . import quantities
 from .readings import InnerProduct, PerArm
@@ -56,7 +56,7 @@ class Estimate:
         """With rewards of 0 and 1, different arms often tie. Neither rounding nor their order may decide that."""
         means = self.means
         leader = int(np.where(active, means, -np.inf).argmax())
-        tied = (active & (means >= means[leader] - EQUAL * np.abs(means).max())).nonzero()[0]
+        tied = (active & (means >= means[leader] - EQUAL * highest(np.abs(means)))).nonzero()[0]
         if len(tied) > 1 and (self.arms[tied] != self.arms[leader]).any():
             self.drawn = leader = int(lots.choice(tied))
         return leader

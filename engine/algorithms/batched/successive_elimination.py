@@ -14,6 +14,7 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
+from ...common.arrays import lowest
 from ...common.rounding import apportion, round_down
 from ...common.schema import BatchCount, NonNegative, parameter
 from ...problem.bandit import Bandit
@@ -46,7 +47,7 @@ class SuccessiveElimination:
             yield from elimination.pull(bandit, apportion(size, active.astype(np.int64), bandit.rng))
 
             means, averages = elimination.averages(bandit)
-            if n := int(bandit.pulls[active].min()):
+            if n := lowest(bandit.pulls[active]):
                 inputs = {"noise": bandit.noise, "gamma": self.gamma, "T": bandit.horizon, "K": bandit.n_arms, "n": n}
                 margin = bandit.noise * math.sqrt(self.gamma * math.log(bandit.horizon * bandit.n_arms) / n)
                 active = yield from elimination.eliminate(means, active, Scalar(MARGIN, margin, inputs), averages)

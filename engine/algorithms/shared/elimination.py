@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ...common.arrays import Floats, Ints, Mask
+from ...common.arrays import Floats, Ints, Mask, highest, lowest
 from ...common.formatting import number
 from ...common.rounding import exact_sum, round_up
 from ...estimation.least_squares import least_squares
@@ -102,7 +102,7 @@ def design_margin(bandit: Bandit, rate: float, planned_log_t: float | None = Non
 
 def eliminate(means: Floats, active: Mask, margin: Scalar, *readings: Reading) -> Steps[Mask]:
     """Keep the active arms whose estimate is within the margin of the best."""
-    top, bottom = float(means[active].max()), float(means[active].min())
+    top, bottom = highest(means[active]), lowest(means[active])
     test = Gauge(quantities.LARGEST_GAP, top - bottom, margin, "<=", inputs={"top": top, "mean": bottom})
     kept = active if test.holds else active & (top - means <= margin.value)
     yield Step(

@@ -29,14 +29,18 @@ class RepeatedArm:
         self._radius = radius
         self._reach = reach
         self._start = bandit.t
-        variances = squared_norms(bandit.arms.dot(fit.root))
-        self.arm = pick_best(bandit, bandit.arms.dot(fit.theta) + radius * np.sqrt(variances))
-        self._features = bandit.arms[self.arm]
+        self._whitened, self._means = bandit.arms.dot(fit.root), bandit.arms.dot(fit.theta)
+        variances = squared_norms(self._whitened)
+        self.arm = pick_best(bandit, self._means + radius * np.sqrt(variances))
         self._variance = variances.item(self.arm)
         self.length = 0
         self.measure = 0.0
         self._by_growth = False
         self._total = 0.0  # of its rewards, once it is pulled
+
+    @property
+    def _features(self) -> Floats:
+        return self._bandit.arms[self.arm]
 
     def extend_to_variance(self, budget: float) -> None:
         within = round_down(budget / self._variance if self._variance else MOST_PULLS)
@@ -62,6 +66,8 @@ class RepeatedArm:
         return fit.log_growth + math.log(1 + self.length * float(z.dot(z)))
 
     def added_to(self, fit: Ridge) -> Ridge:
+        if fit is self._fit:  # which has rated the arm already
+            return fit.with_rated_arm(self._whitened[self.arm], self._means.item(self.arm), self.length, self._total)
         return fit.with_arm(self._features, self.length, self._total)
 
     def rows(self) -> Floats:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...common.arrays import Floats, Mask
+from ...common.arrays import Floats, Mask, highest
 from ...optimize import optimal_allocation
 from ...problem.bandit import Bandit
 from ...steps import quantities
@@ -13,7 +13,7 @@ LEAST_GAP = 1e-6  # in units of the noise
 
 def floored_gaps(gaps: Floats, is_best: Mask, noise: float) -> Floats:
     """An estimated tie is unresolved, not free. So only a leader and its copies have the gap 0."""
-    return np.where(is_best, 0.0, np.maximum(gaps, max(LEAST_GAP * noise, 1e-9 * gaps.max())))
+    return np.where(is_best, 0.0, np.maximum(gaps, max(LEAST_GAP * noise, 1e-9 * highest(gaps))))
 
 
 def growth_between_solves(dimension: int) -> float:
