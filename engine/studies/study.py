@@ -18,7 +18,7 @@ from .summary import Entrant, Summary
 from .workers import Task, Workers
 
 TASK_SECONDS = 0.1
-TRIAL_SECONDS = 0.03  # a shorter timing can be half as much again by chance
+TRIAL_SECONDS = 0.015  # a shorter timing can be half as much again by chance
 USUAL_SECONDS_A_RUN, USUAL_SECONDS_A_ROUND = 1e-3, 1.5e-7
 TRIAL_RUNS = 2  # the first also solves the designs, so it says little about the rest
 WORTH_WORKERS_SECONDS = 1.5  # with less work left, starting workers would cost more than they save

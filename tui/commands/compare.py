@@ -28,16 +28,11 @@ def main(
 ) -> None:
     scenarios = [scenario_from(name, **options) for name in origins]
     check_files(figure, curves, [file for scenario in scenarios for file in scenario.files])
-    with study_progress("Comparing", prints_plots=output == "table") as advance:
-        summaries = Study(scenarios, typed_value(runs), workers_for(workers, scheduler)).finish(advance)
-    report(
-        scenarios,
-        ComparisonResults(scenarios, summaries, statistic),
-        output,
-        figure,
-        curves,
-        _advice(scenarios[0], summaries[0]),
-    )
+    crew = workers_for(workers, scheduler)
+    with study_progress("Comparing", crew, prints_plots=output == "table") as advance:
+        summaries = Study(scenarios, typed_value(runs), crew).finish(advance)
+    results = ComparisonResults(scenarios, summaries, statistic)
+    report(scenarios, results, output, figure, curves, _advice(scenarios[0], summaries[0]))
 
 
 def _advice(scenario: Scenario, summary: Summary) -> str:

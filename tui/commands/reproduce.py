@@ -26,7 +26,7 @@ def main(paper: str | None, workers: int | None, output: str, figure: str | None
     reports, crew = [], Workers(workers)
     check_files(figure)
     for name in [paper] if paper else PAPERS:
-        with study_progress(f"Reproducing {name}", prints_plots=output == "text") as advance:
+        with study_progress(f"Reproducing {name}", crew, prints_plots=output == "text") as advance:
             reports.append(PAPERS[name](crew, advance))
     if figure:
         rows = [(where, curve_pictures(ours, None, r.statistic)) for r in reports for where, ours in r.curves.items()]

@@ -11,6 +11,7 @@ from ...engine.common.files import check_outputs, write_whole
 from ...engine.inputs.scenario import Scenario
 from ...engine.studies.report.figure import check_figure, write_figure
 from ...engine.studies.report.results import Results
+from ...engine.studies.workers import Workers
 from .console import console, print_json, print_table, printed_look, progress, say_what_was_read
 
 
@@ -22,12 +23,12 @@ def check_files(figure: str | None, curves: str | None = None, inputs: Iterable[
 
 
 @contextlib.contextmanager
-def study_progress(label: str, prints_plots: bool) -> Generator[Callable[[float], None]]:
+def study_progress(label: str, workers: Workers, prints_plots: bool) -> Generator[Callable[[float], None]]:
     """While workers play, this process only waits. So it loads the plots meanwhile, if they will be printed."""
     with progress(label) as show:
 
         def advance(share: float) -> None:
-            if prints_plots:
+            if prints_plots and workers.started:
                 import_module("..render.plot_text", __package__)
             show(share)
 

@@ -25,8 +25,9 @@ def main(
 ) -> None:
     scenario, grid = scenario_from(**options), _grid(vary)
     check_files(figure, curves, scenario.files)
-    with study_progress("Sweeping", prints_plots=output == "table") as advance:
-        points = sweep_points(scenario, grid, typed_value(runs), workers_for(workers, scheduler), advance)
+    crew = workers_for(workers, scheduler)
+    with study_progress("Sweeping", crew, prints_plots=output == "table") as advance:
+        points = sweep_points(scenario, grid, typed_value(runs), crew, advance)
     report([scenario], SweepResults(scenario, points, statistic), output, figure, curves)
 
 
