@@ -20,4 +20,4 @@ class Purpose(IntEnum):
 def random_stream(seed: int, name: str, purpose: Purpose) -> np.random.Generator:
     """Keyed on the seed and the algorithm's declared name alone, so that no other algorithm can change a run."""
     key = (zlib.crc32(name.encode()), int(purpose))
-    return np.random.Generator(np.random.PCG64(np.random.SeedSequence(seed, spawn_key=key)))
+    return np.random.default_rng(np.random.SeedSequence(seed, spawn_key=key))
