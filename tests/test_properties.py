@@ -20,6 +20,8 @@ from banditscope.tui.render.panels import sentence, timeline
 from banditscope.tui.render.panels.board import PANELS
 from banditscope.tui.render.view import View
 
+CHARACTERS = st.characters(exclude_categories=["Cs"])  # Hypothesis's usual ones, which it would take seconds to list
+
 
 @st.composite
 def instances(draw, changing=False):
@@ -66,13 +68,13 @@ def loaded(name, content):
 
 
 def pieces(*words):
-    return st.lists(st.sampled_from(words) | st.text(max_size=2), max_size=30).map("".join)
+    return st.lists(st.sampled_from(words) | st.text(CHARACTERS, max_size=2), max_size=30).map("".join)
 
 
 CELLS = ("1", "0", "-2.5", "1,5", "1.234", "1e400", "nan", "name", "x", "Total", " ", '"', *",,,,;;\t\n\n\n\r#")
 
 
-@given(st.text() | st.binary() | pieces(*CELLS))
+@given(st.text(CHARACTERS) | st.binary() | pieces(*CELLS))
 def test_any_csv_gives_arms_or_our_own_error(content):
     scenario = loaded("any.csv", content)
     assert scenario is None or np.isfinite(scenario.instance.arm_set.features).all()
@@ -123,13 +125,15 @@ def spoilt_scenarios(draw):
     return "\n".join(lines)
 
 
-@given(st.text() | st.binary() | spoilt_scenarios())
+@given(st.text(CHARACTERS) | st.binary() | spoilt_scenarios())
 def test_any_scenario_gives_a_value_or_our_own_error(content):
     scenario = loaded("any.toml", content)
     assert scenario is None or (scenario.horizon >= 1 and scenario.labels and np.isfinite(scenario.instance.gaps).all())
 
 
-@given(st.text() | pieces(*ALGORITHMS, *VALUES, "gamma", "lambda", "radius", "label", "batches", *':::===,"['))
+@given(
+    st.text(CHARACTERS) | pieces(*ALGORITHMS, *VALUES, "gamma", "lambda", "radius", "label", "batches", *':::===,"[')
+)
 def test_any_choice_of_algorithm_gives_one_or_our_own_error(text):
     with contextlib.suppress(BanditscopeError):
         choice = Choice.parse(text)

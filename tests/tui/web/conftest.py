@@ -4,12 +4,15 @@ import shutil
 import pytest
 
 NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome", "msedge")
+TOOLBAR = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,PreloadTopChromeWebUI"  # dear, even with no window
+CALLS_HOME = "MediaRouter,OptimizationHints,NetworkTimeServiceQuerying,AimEnabled,PreconnectToSearch,LensOverlay"
 QUIET = [
     "--disable-gpu",
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
     "--disable-quic",
+    f"--disable-features={TOOLBAR},{CALLS_HOME}",  # this replaces Playwright's own list
 ]
 
 
