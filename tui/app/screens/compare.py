@@ -70,12 +70,12 @@ class Compare(Page):
             Lines(partial(draw_curves, which=1), partial(curves_caption, which=1), classes="framed"),
             Lines(draw_standings, standings_caption, classes="framed"),
         )
+        self._panels[2].styles.height = min(len(view.scenario.algorithms), 7) + 3
 
     def compose(self) -> ComposeResult:
         yield from (self._title, Horizontal(*self._panels[:2]), self._panels[2], self._hints, self.too_small)
 
     def on_mount(self) -> None:
-        self._panels[2].styles.height = min(len(self._opened_on.scenario.algorithms), 7) + 3
         self._hints.view = HintList(HINTS, self._opened_on.look, always=2)
         self.set_interval(0.2, self._show_title)
         self._start()

@@ -58,6 +58,7 @@ class PlayYourself(Page):
         self._choices = Lines(draw_choices, choices_caption, classes="framed")
         self._score = Lines(draw_score, score_caption, id="score", classes="framed")
         self._deal()
+        self._choices.styles.height = min(len(self._plan), 9) + 3
 
     def _deal(self) -> None:
         self.game = Game(self._scenario, secrets.randbelow(10**9))
@@ -69,7 +70,6 @@ class PlayYourself(Page):
         yield from (self._title, self._choices, self._score, self._advice, self._hints, self.too_small)
 
     def on_mount(self) -> None:
-        self._choices.styles.height = min(len(self._plan), 9) + 3
         self._show()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:

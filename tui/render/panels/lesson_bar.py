@@ -61,9 +61,12 @@ def draw(view: LessonView, width: int, height: int) -> list[Text]:
 
 def rows(view: LessonView, width: int) -> int:
     """Enough for any reply, so that the panels above hold still."""
+    unanswered = len(draw(view._replace(guess=None), width, 0))
     question = view.page and view.page.question
-    guesses = [None, *range(len(question.choices))] if question else [None]
-    return max(len(draw(view._replace(guess=guess), width, 0)) for guess in guesses)
+    if not question:
+        return unanswered
+    lengths = [len(_answers(question, guess, view.look, width)) for guess in (None, *range(len(question.choices)))]
+    return unanswered - lengths[0] + max(lengths)
 
 
 def _page_of_text(view: LessonView, page: LessonPage, width: int, height: int) -> list[Text]:
@@ -88,13 +91,13 @@ def _blocks(view: LessonView, page: LessonPage, width: int) -> list[list[Text]]:
     blocks += [wrapped(Text(f"✗ Not so in this run: {printable(c)}", palette.fails), width) for c in page.false_claims]
     if question := page.question:
         asked = wrapped(Text(spell(question.text), f"bold {palette.accent}"), width)
-        after = (
-            _choices(question, view.look, width)
-            if view.guess is None
-            else wrapped(reply_to(question, view.guess, view.look), width)
-        )
-        blocks.append(asked + after)
+        blocks.append(asked + _answers(question, view.guess, view.look, width))
     return blocks
+
+
+def _answers(question: Question, guess: int | None, look: Look, width: int) -> list[Text]:
+    """The choices, or the reply to the one that was made."""
+    return _choices(question, look, width) if guess is None else wrapped(reply_to(question, guess, look), width)
 
 
 def _paragraph(paragraph: Paragraph, look: Look, width: int) -> list[Text]:
