@@ -1,5 +1,6 @@
 """A full screen that gives way to a note while the window is too small, and loses nothing."""
 
+from textual import events
 from textual.screen import Screen
 from textual.widgets import Static
 
@@ -14,8 +15,10 @@ class Page(Screen[None], inherit_bindings=False):
         super().__init__()
         self.too_small = Static(id="too-small", markup=False)
 
-    def on_resize(self) -> None:
+    def on_resize(self, event: events.Resize) -> None:
         self.check_size()
+        if event.size == self.outer_size:  # it is laid out for this size, and Textual would do that all over again
+            event.prevent_default().stop()
 
     def check_size(self) -> None:
         (width, height), (least_width, least_height) = self.app.size, self.smallest

@@ -2,6 +2,7 @@
 
 from typing import ClassVar
 
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
@@ -82,7 +83,7 @@ class Stepper(Viewer[Session]):
     def on_unmount(self) -> None:
         self.session.close()
 
-    def on_resize(self) -> None:
+    def on_resize(self, event: events.Resize) -> None:
         self._show()
 
     def _show(self) -> None:
