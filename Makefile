@@ -18,7 +18,7 @@ lint: .venv/dev-ready
 	$(BIN)/lint-imports --no-cache
 
 bench: .venv/dev-ready
-	@$(BIN)/python -m pip install --quiet --disable-pip-version-check -r benchmarks/requirements.txt
+	@$(BIN)/python -m pip install --quiet --disable-pip-version-check --ignore-requires-python -r benchmarks/requirements.txt
 	@$(BIN)/python benchmarks/bench.py $(ARGS)
 
 regret: .venv/run-ready
