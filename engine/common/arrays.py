@@ -26,7 +26,7 @@ def squared_norms(rows: Floats) -> Floats:
 
 
 def highest(values: NDArray[Any]) -> Any:
-    """`values.max()` as a Python number, in a third of the time if the array is small."""
+    """`values.max()` as a Python number, in half the time if the array is small."""
     return values.item(values.argmax())
 
 
