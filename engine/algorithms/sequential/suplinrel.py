@@ -93,7 +93,9 @@ SupLinRel.about = About(
     source=f"{known_directions.SOURCE}.",
     guarantee="Regret O(√(dT)·log^1.5(KT·log T)) for rewards in [0, 1], as the AP-UCB paper reports.",
     unconfirmed=f"{known_directions.UNCONFIRMED} The layers follow one of them.",
-    weakness="At ordinary horizons it loses 20 to 45 times as much as `linrel`, since each layer learns alone.",
+    weakness="At ordinary horizons it loses 20 to 45 times as much as `linrel`, since each layer learns alone. "
+    "It also stops learning at widths of B/√T. So where the rewards are far larger than their gaps, it can keep a "
+    "worse arm, and lose a third as much as an even split.",
     departures=(
         "The paper takes any arm that is too wide; we take the widest.",
         "δ = 1/T. The thresholds are multiplied by B = S·max ‖x‖, and α by the noise.",

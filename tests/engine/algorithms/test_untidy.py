@@ -94,3 +94,13 @@ def test_a_feature_that_matters_is_never_taken_for_rounding_in_silence(column, t
 def test_a_spreadsheets_tiny_column_is_named(cli, folder):
     (folder / "j.csv").write_text("energy,score\n1.6e-19,1\n3.2e-19,2.2\n4.8e-19,2.9")
     cli("design", "j.csv", "--outcome", "score", "--intercept").refused("energy", "other units")
+
+
+def test_suplinrel_stops_learning_where_its_final_width_is_wider_than_any_gap():
+    def pulls_of_the_worse(mean):
+        instance = Instance(np.eye(2), [mean, mean + 0.5])
+        return np.array([play("suplinrel", instance, 10_000, seed).finish().pulls[0] for seed in range(100)])
+
+    # B/√T is in the thousands, so one pull of each arm decides. It is wrong with the chance Φ(−0.5/√2) = 0.36.
+    assert np.mean(pulls_of_the_worse(1e6) > 5_000) == pytest.approx(0.36, abs=0.15)
+    assert pulls_of_the_worse(1).max() < 5_000
